@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.22)
+project(strandkv VERSION 0.1.0 DESCRIPTION "A Redis-compatible server on Boost.Asio" LANGUAGES CXX)
+
+option(STRANDKV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STRANDKV_BUILD_SERVER "Build strandkv-server" ${PROJECT_IS_TOP_LEVEL})
+option(STRANDKV_SCRIPTING "Lua scripts and functions, with LuaJIT" ON)
+
+include(configs/cmake/dependencies.cmake)
+include(configs/cmake/targets.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(store)
+add_subdirectory(net)
+add_subdirectory(app)
+
+if(STRANDKV_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,11 @@
+add_library(strandkv STATIC)
+strandkv_add_folders(strandkv server)
+target_include_directories(strandkv PUBLIC include)
+target_link_libraries(strandkv PUBLIC Boost::headers PRIVATE strandkv_net)
+
+if(STRANDKV_BUILD_SERVER)
+  add_executable(strandkv-server)
+  strandkv_add_folders(strandkv-server standalone)
+  target_link_libraries(strandkv-server PRIVATE strandkv mimalloc)
+  set_target_properties(strandkv-server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

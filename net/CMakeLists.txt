@@ -1,0 +1,3 @@
+add_library(strandkv_net STATIC)
+strandkv_add_folders(strandkv_net .)
+target_link_libraries(strandkv_net PUBLIC strandkv_store Threads::Threads $<$<PLATFORM_ID:Windows>:ws2_32 mswsock>)

@@ -1,0 +1,161 @@
+#include "net/connection.hpp"
+
+#include <array>
+#include <utility>
+
+#include <boost/container/static_vector.hpp>
+
+#include "net/connection_set.hpp"
+#include "net/endpoints.hpp"
+
+namespace strandkv::net {
+namespace {
+
+using store::session_state;
+
+constexpr std::size_t most_pieces = 32;
+
+/// The next bytes of `output`, for one gathered write.
+auto gather(const proto::output_buffer& output) {
+  std::array<std::string_view, most_pieces> pieces;
+  boost::container::static_vector<asio::const_buffer, most_pieces> buffers;
+  for (const std::string_view piece : std::span{pieces}.first(output.peek(pieces))) {
+    buffers.emplace_back(piece.data(), piece.size());
+  }
+  return buffers;
+}
+
+}  // namespace
+
+connection::connection(stream_socket socket, connection_set& owner)
+    : resp_session{owner.requests()}, socket_{std::move(socket)}, owner_{owner} {}
+
+void connection::read() {
+  // A client that only waits for its turn is not read from, so that TCP slows it down. One that waits for anything
+  // else is: it may be unable to take its replies until it has sent everything, or it may disconnect.
+  if (reading_ || input_ended_ || paused_by_ == pause::yielded || is_ending()) return;
+  reading_ = true;
+  const std::span<char> room = input_room();
+  socket_.async_read_some(asio::buffer(room.data(), room.size()),
+                          owner_.strand().bind([self = shared_from_this()](error_code error, std::size_t count) {
+                            self->on_read(error, count);
+                          }));
+}
+
+void connection::on_read(error_code error, std::size_t count) {
+  reading_ = false;
+  if (closed_) return;
+  if (error == asio::error::operation_aborted) return read();  // By `trim`.
+  input_ended_ = error.failed();
+  bytes_received_ += count;
+  owner_.traffic().count_read(count);
+  if (!input_arrived(count)) return owner_.drop(*this, "its unprocessed input exceeds client-query-buffer-limit");
+  wake();
+  execute();
+}
+
+void connection::execute() {
+  if (closed_) return;
+  paused_by_ = run_requests(sealed_.size());
+  // A client that has gone must not be served an element that it will never see.
+  if (input_ended_ && state() == session_state::blocked) set_state(session_state::closing);
+  read();
+}
+
+void connection::resume() {
+  if (can_run_again()) execute();
+}
+
+void connection::wake() { owner_.flush().add(*this); }
+
+void connection::hold_until(store::log_offset barrier) {
+  if (output().size() != open_covered_) open_barrier_ = barrier;
+  open_covered_ = output().size();
+}
+
+bool connection::release(store::log_offset safe) {
+  if (state() == session_state::killed) close();
+  while (!closed_ && !writing_) {
+    if (sealed_.empty()) {
+      // Bytes that came after `hold_until` have no barrier yet. They have asked for the next flush.
+      if (output().empty() || output().size() != open_covered_) break;
+      std::swap(sealed_, output());
+      sealed_barrier_ = open_barrier_;
+      open_covered_ = 0;
+    }
+    if (sealed_barrier_ > safe) break;
+    write();
+  }
+  if (closed_) return false;
+  if (is_finished()) {
+    close();
+  } else if (can_run_again()) {
+    wake();
+  }
+  return !writing_ && !sealed_.empty();
+}
+
+void connection::write() {
+  if (output_ended_) return sealed_.clear();
+  // Nearly always the kernel takes everything at once, and the reactor is not involved.
+  error_code error;
+  const std::size_t count = socket_.write_some(gather(sealed_), error);
+  on_written(error == asio::error::would_block ? error_code{} : error, count);
+  if (sealed_.empty()) return;
+
+  writing_ = true;
+  socket_.async_write_some(gather(sealed_),
+                           owner_.strand().bind([self = shared_from_this()](error_code failure, std::size_t sent) {
+                             self->writing_ = false;
+                             if (self->closed_) return;
+                             self->on_written(failure, sent);
+                             self->wake();
+                           }));
+}
+
+void connection::on_written(error_code error, std::size_t count) {
+  bytes_sent_ += count;
+  owner_.traffic().count_write(count);
+  output_ended_ = error.failed();
+  sealed_.consume(output_ended_ ? sealed_.size() : count);
+}
+
+bool connection::can_run_again() const {
+  if (state() != session_state::ready || paused_by_ == pause::needs_input) return false;
+  return paused_by_ != pause::output_full || sealed_.empty();
+}
+
+bool connection::is_finished() const {
+  const bool has_said_all = input_ended_ && paused_by_ == pause::needs_input;
+  return (has_said_all || state() == session_state::closing) && sealed_.empty() && output().empty();
+}
+
+void connection::close() {
+  if (std::exchange(closed_, true)) return;
+  error_code ignored;
+  socket_.close(ignored);
+  owner_.remove(*this);
+}
+
+void connection::trim() {
+  if (writing_ || !sealed_.empty() || !output().empty()) return;
+  sealed_ = {};
+  output() = {};
+  shrink_input();
+  // The pending read holds the buffer, so it has to start again.
+  error_code ignored;
+  if (input_is_oversized()) socket_.cancel(ignored);
+}
+
+store::transport_details connection::describe() const {
+  store::transport_details details = describe_socket(const_cast<stream_socket&>(socket_));
+  details.input_bytes = input_size();
+  details.input_capacity = input_capacity();
+  details.output_bytes = sealed_.size() + output().size();
+  details.output_capacity = sealed_.capacity() + output().capacity();
+  details.bytes_received = bytes_received_;
+  details.bytes_sent = bytes_sent_;
+  return details;
+}
+
+}  // namespace strandkv::net

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <boost/asio/generic/stream_protocol.hpp>
+
+#include "net/command_strand.hpp"
+#include "net/flush_stage.hpp"
+#include "store/dispatch/resp_session.hpp"
+
+namespace strandkv::net {
+
+class connection_set;
+
+/// TCP and Unix sockets alike.
+using stream_socket = asio::generic::stream_protocol::socket;
+
+/// One client's socket: a chain of reads that feeds its session, and the writes of its replies.
+///
+/// Replies pass through two buffers. Commands append to the session's. The flush stage seals that one, with the log
+/// offset that it depends on, and only sealed bytes whose offset is safe are ever given to the socket.
+class connection final : public store::resp_session,
+                         public flush_participant,
+                         public std::enable_shared_from_this<connection> {
+ public:
+  connection(stream_socket socket, connection_set& owner);
+
+  void start() { read(); }
+  /// Drops the socket and the session now. Never call it from inside a command.
+  void close();
+  /// Gives back the buffers of a client that has gone quiet.
+  void trim();
+
+  store::transport_details describe() const override;
+
+ private:
+  void read();
+  void on_read(error_code error, std::size_t count);
+  void execute();
+
+  void wake() override;
+  void resume() override;
+  void hold_until(store::log_offset barrier) override;
+  bool release(store::log_offset safe) override;
+
+  void write();
+  void on_written(error_code error, std::size_t count);
+  bool can_run_again() const;
+  bool is_finished() const;
+
+  stream_socket socket_;
+  connection_set& owner_;
+  pause paused_by_ = pause::needs_input;
+
+  proto::output_buffer sealed_;
+  store::log_offset sealed_barrier_ = 0;
+  /// That of the session's buffer, and how much of that buffer it covers.
+  store::log_offset open_barrier_ = 0;
+  std::size_t open_covered_ = 0;
+
+  std::uint64_t bytes_received_ = 0;
+  std::uint64_t bytes_sent_ = 0;
+  bool reading_ = false;
+  bool writing_ = false;
+  bool input_ended_ = false;
+  /// The client has gone. What it sent still runs, but the replies are dropped.
+  bool output_ended_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace strandkv::net

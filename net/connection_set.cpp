@@ -1,0 +1,85 @@
+#include "net/connection_set.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <boost/asio/ip/tcp.hpp>
+
+#include "net/socket_options.hpp"
+
+namespace strandkv::net {
+
+connection_set::connection_set(const command_strand& strand, flush_stage& flush, store::core& parts)
+    : strand_{strand}, flush_{flush}, parts_{parts} {
+  parts.schedule.on_tick.add([this] { look_after_some(); });
+  parts.info.add("clients", [this](store::info_writer& out) { out.field("maxclients", *max_clients_); });
+  parts.info.add("stats", [this](store::info_writer& out) { write_statistics(out); });
+  parts.info.on_reset.add([this] { traffic_ = {}; });
+}
+
+void connection_set::admit(stream_socket socket) {
+  error_code error;
+  socket.non_blocking(true, error);
+  if (error) return;
+  if (std::ssize(by_id_) >= *max_clients_) {
+    ++traffic_.rejected_connections;
+    socket.write_some(asio::buffer(std::string_view{"-ERR max number of clients reached\r\n"}), error);
+    return;
+  }
+  // These fail on a Unix socket, which needs neither.
+  socket.set_option(asio::ip::tcp::no_delay{true}, error);
+  if (!error && *keepalive_ > 0) enable_keepalive(socket, static_cast<int>(*keepalive_));
+
+  ++traffic_.connections;
+  const auto client = std::make_shared<connection>(std::move(socket), *this);
+  parts_.keys.refresh_time();
+  parts_.sessions.add(*client, parts_.keys.now());
+  by_id_.emplace(client->id, client);
+  client->start();
+}
+
+void connection_set::drop(connection& client, std::string_view why) {
+  ++traffic_.input_limit_disconnections;
+  parts_.log.warning("Closing client {} ({}): {}", client.id, client.describe().address, why);
+  client.close();
+}
+
+void connection_set::remove(connection& client) {
+  parts_.sessions.remove(client);
+  by_id_.erase(client.id);
+}
+
+void connection_set::close_all() {
+  for (const auto& [id, client] : std::exchange(by_id_, {})) client->close();
+}
+
+void connection_set::look_after_some() {
+  constexpr store::unix_ms quiet_after = 1000;
+  // At the usual ten ticks a second, every client has its turn within a second.
+  const std::size_t share = std::min(by_id_.size(), by_id_.size() / 10 + 16);
+  for (std::size_t visited = 0; visited < share; ++visited) {
+    auto next = by_id_.upper_bound(last_looked_after_);
+    if (next == by_id_.end()) next = by_id_.begin();
+    last_looked_after_ = next->first;
+    connection& client = *next->second;
+
+    const store::unix_ms idle = parts_.keys.now() - client.active_at;
+    if (idle > quiet_after) client.trim();
+    const bool waits_on_purpose = client.state() == store::session_state::blocked ||
+                                  client.state() == store::session_state::deferred || client.subscriptions.any() ||
+                                  client.monitoring;
+    if (*timeout_ > 0 && idle > *timeout_ * 1000 && !waits_on_purpose) client.set_state(store::session_state::killed);
+  }
+}
+
+void connection_set::write_statistics(store::info_writer& out) const {
+  out.field("total_connections_received", traffic_.connections);
+  out.field("rejected_connections", traffic_.rejected_connections);
+  out.field("total_net_input_bytes", traffic_.bytes_read);
+  out.field("total_net_output_bytes", traffic_.bytes_written);
+  out.field("total_reads_processed", traffic_.reads);
+  out.field("total_writes_processed", traffic_.writes);
+  out.field("client_query_buffer_limit_disconnections", traffic_.input_limit_disconnections);
+}
+
+}  // namespace strandkv::net

@@ -1,0 +1,68 @@
+#include "net/flush_stage.hpp"
+
+#include <utility>
+
+namespace strandkv::net {
+
+flush_stage::flush_stage(const command_strand& strand, store::engine& engine)
+    : strand_{strand}, engine_{engine}, alarm_{strand.host_executor()} {}
+
+void flush_stage::request() {
+  if (finished_ || std::exchange(requested_, true)) return;
+  strand_.post_after_ready_handlers([this] { run(); });
+}
+
+void flush_stage::request_after(std::chrono::milliseconds delay) {
+  const auto time =
+      asio::steady_timer::clock_type::now() + std::min<std::chrono::milliseconds>(delay, std::chrono::hours{1});
+  if (finished_ || (alarm_set_ && alarm_.expiry() <= time)) return;
+  alarm_set_ = true;
+  alarm_.expires_at(time);
+  alarm_.async_wait(strand_.bind([this](error_code cancelled) {
+    if (cancelled) return;
+    alarm_set_ = false;
+    request();
+  }));
+}
+
+void flush_stage::run() {
+  if (finished_) return;
+  ++flushes_;
+  requested_ = false;
+  engine_.begin_flush();
+  // By index, as one client's commands can wake another.
+  for (std::size_t index = 0; index < pending_.size(); ++index) pending_[index]->resume();
+  hold_current(engine_.write_log());
+  release_held();
+}
+
+void flush_stage::hold_current(store::log_offset barrier) {
+  current_.swap(pending_);
+  for (std::shared_ptr<flush_participant>& client : current_) {
+    client->pending_ = false;
+    client->hold_until(barrier);
+    if (!std::exchange(client->held_, true)) held_.push_back(std::move(client));
+  }
+  current_.clear();
+}
+
+void flush_stage::release_held() {
+  std::erase_if(held_, [this](const std::shared_ptr<flush_participant>& client) {
+    client->held_ = client->release(engine_.safe_offset());
+    return !client->held_;
+  });
+}
+
+void flush_stage::cancel() {
+  finished_ = true;
+  alarm_.cancel();
+}
+
+void flush_stage::finish() {
+  cancel();
+  hold_current(engine_.parts().effects.barrier());
+  release_held();
+  held_.clear();
+}
+
+}  // namespace strandkv::net

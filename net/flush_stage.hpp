@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <boost/asio/steady_timer.hpp>
+
+#include "net/command_strand.hpp"
+#include "store/engine.hpp"
+
+namespace strandkv::net {
+
+/// A client as the flush stage sees it.
+class flush_participant {
+ public:
+  virtual ~flush_participant() = default;
+
+  /// Runs commands that were waiting for their turn.
+  virtual void resume() = 0;
+  /// What it has been told so far depends on the log up to `barrier`.
+  virtual void hold_until(store::log_offset barrier) = 0;
+  /// Sends what depends on no more than `safe`. Returns whether something still waits for the log.
+  virtual bool release(store::log_offset safe) = 0;
+
+ private:
+  friend class flush_stage;
+  bool pending_ = false;
+  bool held_ = false;
+};
+
+/// Redis's `beforeSleep`. Commands only fill buffers; once the ready clients have all run, one posted handler writes
+/// the log and then the replies. So a batch of clients costs one write of the log, and at most one sync.
+class flush_stage {
+ public:
+  flush_stage(const command_strand& strand, store::engine& engine);
+
+  void request();
+  void request_after(std::chrono::milliseconds delay);
+  /// Has the next flush attend to `client`.
+  template <class Client>
+  void add(Client& client) {
+    if (!std::exchange(client.pending_, true)) pending_.push_back(client.shared_from_this());
+    request();
+  }
+
+  /// Sends what can be sent once the engine has closed its log. No flush follows.
+  void finish();
+  /// No flush follows.
+  void cancel();
+
+  std::uint64_t flushes() const { return flushes_; }
+
+ private:
+  using client_list = std::vector<std::shared_ptr<flush_participant>>;
+
+  void run();
+  void hold_current(store::log_offset barrier);
+  void release_held();
+
+  const command_strand& strand_;
+  store::engine& engine_;
+  asio::steady_timer alarm_;
+  bool alarm_set_ = false;
+  bool requested_ = false;
+  bool finished_ = false;
+  std::uint64_t flushes_ = 0;
+  /// Clients with something new, those of the running flush, and those whose replies wait for the log.
+  client_list pending_;
+  client_list current_;
+  client_list held_;
+};
+
+}  // namespace strandkv::net

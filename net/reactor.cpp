@@ -1,0 +1,72 @@
+#include "net/reactor.hpp"
+
+#include <utility>
+
+#include "net/outbound_link.hpp"
+
+namespace strandkv::net {
+
+std::shared_ptr<reactor> reactor::create(const asio::any_io_executor& executor, const store::engine_options& options) {
+  std::shared_ptr<reactor> created{new reactor{executor, options}};
+  created->strand_.set_owner(created);
+  return created;
+}
+
+reactor::reactor(const asio::any_io_executor& executor, const store::engine_options& options)
+    : strand_{executor}, engine_{*this, options} {
+  engine_.parts().info.add("stats",
+                           [this](store::info_writer& out) { out.field("eventloop_cycles", flush_.flushes()); });
+}
+
+reactor::~reactor() {
+  // The host may have dropped its loop with the server still running. The log is completed all the same.
+  flush_.cancel();
+  if (!stopped_) engine_.close();
+  workers_.join();
+}
+
+void reactor::start(stop_handler on_stop) {
+  if (stopped_) return on_stop({});
+  on_stop_ = std::move(on_stop);
+  try {
+    // The port comes first, so that a server that cannot have it changes no file.
+    if (const store::refusal refused = listeners_.open()) return stop(*refused);
+    engine_.start();
+  } catch (const store::startup_error& failure) {
+    return stop(failure.what());
+  }
+  cron_.start();
+}
+
+void reactor::shut_down(std::string failure) {
+  strand_.post([this, failure = std::move(failure)] { stop(failure); });
+}
+
+void reactor::stop(const std::string& failure) {
+  if (std::exchange(stopped_, true)) return;
+  listeners_.close();
+  cron_.stop();
+  const store::refusal not_closed = engine_.close();
+  flush_.finish();
+  connections_.close_all();
+  if (on_stop_) std::exchange(on_stop_, nullptr)(failure.empty() ? not_closed.value_or("") : failure);
+}
+
+void reactor::run_in_background(store::worker_lane lane, std::function<void()> job, std::function<void()> done) {
+  workers_.run(lane, [this, job = std::move(job), done = std::move(done)]() mutable {
+    std::exchange(job, nullptr)();
+    if (!done) return;
+    strand_.post_if_alive([this, done = std::move(done)] {
+      if (stopped_) return;
+      done();
+      flush_.request();
+    });
+  });
+}
+
+std::unique_ptr<store::peer_link> reactor::connect(std::string_view host, std::uint16_t port,
+                                                   store::peer_link::events events) {
+  return open_outbound_link(strand_, flush_, host, port, std::move(events));
+}
+
+}  // namespace strandkv::net

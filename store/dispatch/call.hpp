@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "store/dispatch/command.hpp"
+
+namespace strandkv::store {
+
+class session;
+
+enum class call_origin : std::uint8_t {
+  client,
+  /// A blocked client's command, run again because what it waited for may have come.
+  retry,
+  transaction,
+  script,
+  /// A log that is being loaded. No gate applies, and nothing is counted.
+  replay,
+};
+
+/// One run of a command, whose words fit its arity.
+struct call {
+  session& client;
+  const command& target;
+  arguments words;
+  call_origin origin;
+};
+
+struct verdict {
+  enum class action : std::uint8_t { proceed, refuse, defer };
+
+  static verdict proceed() { return {}; }
+  static verdict refuse(std::string_view error) { return {.what = action::refuse, .error = std::string{error}}; }
+  /// The command stays in the client's input until `dispatcher::retry_deferred`. Only a call from a client can wait;
+  /// any other proceeds.
+  static verdict defer() { return {.what = action::defer}; }
+
+  action what = action::proceed;
+  std::string error{};
+};
+
+/// Gates are asked in this order, which decides the error that a client sees.
+enum class gate_rank : std::uint8_t {
+  shutdown,
+  protection,
+  access,
+  memory,
+  disk,
+  replication,
+  loading,
+  busy_script,
+  pause,
+  snapshot,
+};
+
+/// A check before commands. A command inside MULTI meets it twice: when it is queued, and when it runs.
+class command_gate {
+ public:
+  virtual ~command_gate() = default;
+  virtual verdict check(const call& incoming) = 0;
+};
+
+/// Hears of each command that ran, nested ones included.
+class call_observer {
+ public:
+  virtual ~call_observer() = default;
+  virtual void before_call(const call& /*starting*/) {}
+  virtual void after_call(const call& /*finished*/, std::uint64_t /*ticks*/) {}
+};
+
+}  // namespace strandkv::store

@@ -1,0 +1,75 @@
+#include "store/dispatch/command_table.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "store/support/text.hpp"
+
+namespace strandkv::store {
+
+/// Only the server adds names, so this needs no seed. It reads three letters, which tell most names apart.
+struct name_hash {
+  std::size_t operator()(std::string_view name) const {
+    if (name.empty()) return 0;
+    const auto letter = [name](std::size_t index) { return std::size_t{static_cast<unsigned char>(name[index])}; };
+    return (letter(0) | letter(name.size() / 2) << 8U | letter(name.size() - 1) << 16U | 0x202020U) ^ name.size()
+                                                                                                          << 24U;
+  }
+};
+
+struct name_equal {
+  bool operator()(std::string_view left, std::string_view right) const { return equals_ignoring_case(left, right); }
+};
+
+namespace {
+
+const command* find_subcommand(const command& parent, std::string_view name) {
+  for (const command* const child : parent.subcommands) {
+    if (equals_ignoring_case(child->spec.name.substr(parent.spec.name.size() + 1), name)) return child;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+struct command_table::name_index : boost::unordered_flat_map<std::string_view, command*, name_hash, name_equal> {};
+
+command_table::command_table() : by_name_{std::make_unique<name_index>()} {}
+
+command_table::~command_table() = default;
+
+void command_table::add_command(const command_spec& spec, decltype(command::handler) handler) {
+  const std::size_t bar = spec.name.find('|');
+  const auto parent = by_name_->find(spec.name.substr(0, bar));
+  if (find_named(spec.name) != nullptr || (bar != std::string_view::npos && parent == by_name_->end())) {
+    throw std::invalid_argument{"the command " + std::string{spec.name} + " exists already, or its parent does not"};
+  }
+  command& added = *commands_.emplace_back(
+      std::make_unique<command>(command{.handler = std::move(handler), .spec = spec, .id = commands_.size()}));
+  if (bar == std::string_view::npos) {
+    by_name_->emplace(spec.name, &added);
+  } else {
+    added.parent = parent->second;
+    parent->second->subcommands.push_back(&added);
+  }
+}
+
+const command* command_table::find(arguments words) const {
+  const auto found = by_name_->find(words[0]);
+  if (found == by_name_->end()) return nullptr;
+  const command* const named = found->second;
+  return named->subcommands.empty() || words.size() == 1 ? named : find_subcommand(*named, words[1]);
+}
+
+const command* command_table::find_named(std::string_view name) const {
+  const std::size_t bar = name.find('|');
+  if (bar == std::string_view::npos) return find(std::array{name});
+  const command* const found = find(std::array{name.substr(0, bar), name.substr(bar + 1)});
+  return found != nullptr && found->parent != nullptr ? found : nullptr;
+}
+
+}  // namespace strandkv::store

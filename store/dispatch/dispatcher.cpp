@@ -1,0 +1,205 @@
+#include "store/dispatch/dispatcher.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "store/dispatch/command_context.hpp"
+#include "store/support/time_slice.hpp"
+
+namespace strandkv::store {
+namespace {
+
+void enqueue(const call& later) {
+  transaction_state& transaction = later.client.transaction;
+  if (!transaction.failed) {
+    transaction.queue.push_back({.target = &later.target, .args = stored_arguments{later.words}});
+    transaction.queued_bytes += transaction.queue.back().args.heap_bytes();
+    transaction.flags |= later.target.spec.flags;
+  }
+  later.client.replies().status("QUEUED");
+}
+
+/// A client's word as an error quotes it: cut short, and at a NUL as Redis does.
+std::string_view excerpt(std::string_view word, std::size_t length) {
+  word = word.substr(0, length);
+  return word.substr(0, word.find('\0'));
+}
+
+}  // namespace
+
+void dispatcher::begin_batch() {
+  keys_.refresh_time();
+  slice_ticks_ = rate_.ticks(time_slice::usual_length);
+  batch_start_ = last_tick_ = platform::ticks();
+}
+
+void dispatcher::submit(session& client, const command* target, arguments words) {
+  reply_writer& reply = client.replies();
+  client.begin_reply();
+  client.last_command = target;
+  if (target == nullptr) {
+    refuse(client, nullptr, reply, describe_unknown(words));
+  } else if (!target->takes(words)) {
+    refuse(client, target, reply, errors::wrong_arity(target->counted_as().spec.name));
+  } else if (const call incoming{client, *target, words, call_origin::client}; admit(incoming, reply)) {
+    const bool queues = client.transaction.open && !target->is(command_flag::never_queued);
+    queues ? enqueue(incoming) : run_for_client(incoming);
+  }
+  client.end_reply();
+  if (!after_command_.empty()) run_after_command_tasks();
+}
+
+bool dispatcher::admit(const call& incoming, reply_writer& reply) {
+  session& client = incoming.client;
+  const command& target = incoming.target;
+  if (!gates_.empty() && !pass_gates(incoming, reply)) return false;
+  if (client.transaction.open && target.is(command_flag::no_multi)) {
+    refuse(client, &target, reply, "ERR Command not allowed inside a transaction");
+    return false;
+  }
+  if (client.subscriptions.any() && !reply.resp3() && !target.is(command_flag::while_subscribed)) {
+    refuse(client, &target, reply,
+           fmt::format("ERR Can't execute '{}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are "
+                       "allowed in this context",
+                       target.spec.name));
+    return false;
+  }
+  return true;
+}
+
+bool dispatcher::pass_gates(const call& incoming, reply_writer& reply) {
+  // By index, as a gate may detach itself.
+  for (std::size_t index = 0; index < gates_.size(); ++index) {
+    const verdict decided = gates_[index].second->check(incoming);
+    if (decided.what == verdict::action::refuse) {
+      refuse(incoming.client, &incoming.target, reply, decided.error);
+      return false;
+    }
+    if (decided.what == verdict::action::defer && incoming.origin == call_origin::client) {
+      incoming.client.set_state(session_state::deferred);
+      deferred_ids_.push_back(incoming.client.id);
+      return false;
+    }
+  }
+  return true;
+}
+
+void dispatcher::run_for_client(const call& accepted) {
+  const effect_log::atomic_scope one_transaction{keys_.state().effects};
+  current_client_ = &accepted.client;
+  keys_.state().touching = !accepted.client.no_touch;
+  run(accepted, accepted.client.replies());
+  current_client_ = nullptr;
+}
+
+void dispatcher::call_nested(const call& nested, reply_writer& reply) {
+  if (nested.origin == call_origin::script) last_tick_ = platform::ticks();
+  if (gates_.empty() || pass_gates(nested, reply)) run(nested, reply);
+}
+
+void dispatcher::retry(session& client, const command& target, arguments words) {
+  const call again{client, target, words, call_origin::retry};
+  last_tick_ = platform::ticks();
+  client.begin_reply();
+  if (pass_gates(again, client.replies())) run_for_client(again);
+  client.end_reply();
+}
+
+void dispatcher::run(const call& accepted, reply_writer& reply) {
+  keyspace_state& data = keys_.state();
+  const std::uint64_t changes_before = data.changes;
+  const std::uint64_t start = last_tick_;
+  command_context context{accepted, keys_};
+  arg_reader args{accepted.words, accepted.target.parent == nullptr ? 1U : 2U};
+  if (accepted.origin == call_origin::replay) return accepted.target.handler(context, args, reply);
+
+  for (call_observer* const observer : observers_) observer->before_call(accepted);
+  accepted.target.handler(context, args, reply);
+  if (data.changes != changes_before && !context.logs_itself()) {
+    data.effects.add(accepted.client.database, accepted.words);
+  }
+
+  last_tick_ = platform::ticks();
+  command_statistics& counted = accepted.target.counted_as().statistics;
+  counted.ticks += last_tick_ - start;
+  if (count_error(reply)) ++counted.failed_calls;
+  // A blocked command counts once, when it ends.
+  if (accepted.client.state() == session_state::blocked) return;
+  ++counted.calls;
+  ++statistics_.commands;
+  ++accepted.client.commands_run;
+  for (call_observer* const observer : observers_) observer->after_call(accepted, last_tick_ - start);
+}
+
+void dispatcher::refuse(session& client, const command* target, reply_writer& reply, std::string_view error) {
+  if (target != nullptr) ++target->counted_as().statistics.rejected_calls;
+  if (client.transaction.open) client.transaction.failed = true;
+  if (target != nullptr && target->spec.name == "exec") {
+    on_exec_refused(client);
+    if (error.starts_with("ERR ")) error.remove_prefix(4);
+    reply.error(fmt::format("EXECABORT Transaction discarded because of: {}", error));
+  } else {
+    reply.error(error);
+  }
+  count_error(reply);
+}
+
+std::string dispatcher::describe_unknown(arguments words) const {
+  constexpr std::size_t longest = 128;
+  if (const command* const parent = commands_.find(words.first(1))) {
+    const bool is_private = parent->is(command_flag::private_subcommands);
+    return fmt::format("ERR unknown subcommand{} '{}'. Try {} HELP.",
+                       is_private ? " or wrong number of arguments for" : "", excerpt(words[1], longest),
+                       to_upper(words[0]));
+  }
+  std::string listed;
+  for (const std::string_view word : words.subspan(1)) {
+    if (listed.size() >= longest) break;
+    listed += fmt::format("'{}' ", excerpt(word, longest - listed.size()));
+  }
+  return fmt::format("ERR unknown command '{}'{}{}", excerpt(words[0], longest),
+                     listed.empty() ? "" : ", with args beginning with: ", listed);
+}
+
+void dispatcher::set_gate(gate_rank rank, command_gate& gate, bool attached) {
+  std::erase(gates_, std::pair{rank, &gate});
+  if (!attached) return;
+  gates_.emplace_back(rank, &gate);
+  std::ranges::sort(gates_);
+}
+
+void dispatcher::set_observing(call_observer& observer, bool attached) {
+  std::erase(observers_, &observer);
+  if (attached) observers_.push_back(&observer);
+}
+
+void dispatcher::retry_deferred() {
+  for (const std::uint64_t id : std::exchange(deferred_ids_, {})) {
+    if (session* const client = sessions_.find(id)) client->set_state(session_state::ready);
+  }
+}
+
+void dispatcher::after_command(std::function<void()> task) { after_command_.push_back(std::move(task)); }
+
+void dispatcher::run_after_command_tasks() {
+  while (!after_command_.empty()) {
+    for (const auto& task : std::exchange(after_command_, {})) task();
+  }
+}
+
+void dispatcher::count_error_code(reply_writer& reply) {
+  constexpr std::size_t most_codes = 128;
+  ++statistics_.error_replies;
+  if (statistics_.errors.size() < most_codes || statistics_.errors.contains(reply.error_code())) {
+    ++statistics_.errors[reply.error_code()];
+  }
+  reply.forget_error();
+}
+
+void dispatcher::reset_statistics() {
+  statistics_ = {};
+  for (const auto& each : commands_.all()) each->statistics = {};
+}
+
+}  // namespace strandkv::store

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "proto/output_buffer.hpp"
+#include "proto/resp_writer.hpp"
+#include "store/dispatch/command.hpp"
+#include "store/dispatch/stored_arguments.hpp"
+#include "store/support/clock.hpp"
+
+namespace strandkv::store {
+
+/// The commands between MULTI and EXEC.
+struct transaction_state {
+  struct queued_command {
+    const command* target;
+    stored_arguments args;
+  };
+
+  bool open = false;
+  /// A command was refused while it was being queued, so EXEC will refuse too.
+  bool failed = false;
+  /// A watched key changed, so EXEC will do nothing.
+  bool conflicted = false;
+  std::size_t watched_keys = 0;
+  std::vector<queued_command> queue;
+  std::size_t queued_bytes = 0;
+  /// Those of all queued commands together.
+  command_flag flags = command_flag::none;
+};
+
+struct subscription_counts {
+  std::size_t channels = 0;
+  std::size_t patterns = 0;
+  std::size_t shard_channels = 0;
+
+  bool any() const { return (channels | patterns | shard_channels) != 0; }
+};
+
+/// For CLIENT LIST.
+struct transport_details {
+  std::string address{};
+  std::string local_address{};
+  std::int64_t descriptor = -1;
+  bool is_unix_socket = false;
+  /// Over loopback, a Unix socket or no socket at all.
+  bool is_local = true;
+  std::size_t input_bytes = 0;
+  std::size_t input_capacity = 0;
+  std::size_t output_bytes = 0;
+  std::size_t output_capacity = 0;
+  std::uint64_t bytes_received = 0;
+  std::uint64_t bytes_sent = 0;
+};
+
+enum class session_state : std::uint8_t {
+  ready,
+  /// Its command has begun and waits for something, as BLPOP does. A disconnect cancels it.
+  blocked,
+  /// A gate put its next command off.
+  deferred,
+  /// It takes no more commands, and closes once its replies have left.
+  closing,
+  /// It closes without further replies.
+  killed,
+};
+
+enum class reply_mode : std::uint8_t { on, off, skip_next, skip };
+
+/// One client as the engine sees it. A subclass connects it to a socket, a test or a log that is being replayed.
+/// Features with much to keep per client, such as subscriptions, keep it themselves, by the session's address.
+class session {
+ public:
+  session(const session&) = delete;
+  session& operator=(const session&) = delete;
+  virtual ~session() = default;
+
+  std::uint64_t id = 0;
+  std::size_t database = 0;
+  bool authenticated = true;
+  bool no_touch = false;
+  bool no_evict = false;
+  bool monitoring = false;
+  reply_mode replying = reply_mode::on;
+  transaction_state transaction;
+  subscription_counts subscriptions;
+  const command* last_command = nullptr;
+  std::uint64_t commands_run = 0;
+  unix_ms created_at = 0;
+  unix_ms active_at = 0;
+  std::string name;
+  std::string library_name;
+  std::string library_version;
+
+  /// Where the replies to its commands go.
+  reply_writer& replies() { return *replies_; }
+  /// The bytes that its owner has not taken yet.
+  std::size_t output_size() const { return output_.size(); }
+  proto::protocol version() const { return replies_->version(); }
+
+  /// Sends a message that answers no command, encoded for the session's `version`. One that is sent during the
+  /// session's own command follows that command's reply.
+  void push(const proto::shared_bytes_ptr& message);
+
+  session_state state() const { return state_; }
+  bool is_ending() const { return state_ >= session_state::closing; }
+  /// An ending session stays so. Closing itself happens later, so any session can be given any state at any time.
+  void set_state(session_state state);
+
+  /// These bracket each reply, to keep pushed messages out of it and to honour CLIENT REPLY.
+  void begin_reply() {
+    in_reply_ = true;
+    reply_start_ = output_.end();
+  }
+  void end_reply() {
+    in_reply_ = false;
+    if (replying != reply_mode::on || !held_pushes_.empty()) end_unusual_reply();
+  }
+
+  virtual transport_details describe() const { return {}; }
+
+ protected:
+  session() = default;
+
+  /// The session has new output or a new state, which its owner is to look at in the next flush.
+  virtual void wake() = 0;
+
+  proto::output_buffer& output() { return output_; }
+  const proto::output_buffer& output() const { return output_; }
+  /// For an owner that wants replies in another form than RESP.
+  void redirect_replies(reply_writer& writer) { replies_ = &writer; }
+
+ private:
+  void end_unusual_reply();
+
+  session_state state_ = session_state::ready;
+  bool in_reply_ = false;
+  proto::output_buffer output_;
+  proto::resp_writer resp_{output_};
+  reply_writer* replies_ = &resp_;
+  proto::output_buffer::position reply_start_;
+  std::vector<proto::shared_bytes_ptr> held_pushes_;
+};
+
+}  // namespace strandkv::store

@@ -1,0 +1,87 @@
+#include "store/engine.hpp"
+
+#include "store/blocking/blocked_clients.hpp"
+#include "store/commands/families.hpp"
+#include "store/commands/streams/stream_commands.hpp"
+#include "store/persistence/files/data_folder.hpp"
+#include "store/persistence/persistence.hpp"
+#include "store/persistence/snapshot/snapshots.hpp"
+#include "store/pubsub/messaging.hpp"
+#include "store/scripting/scripting.hpp"
+#include "store/server/administration.hpp"
+#include "store/transactions/transactions.hpp"
+
+namespace strandkv::store {
+
+struct engine::features {
+  features(core& parts, const engine_options& options)
+      : admin{parts},
+        blocking{parts},
+        streams{parts, blocking},
+        multi{parts},
+        messages{parts},
+        scripts{parts},
+        folder{parts, options.files},
+        saving{parts, folder, scripts.libraries()},
+        disk{parts, folder, saving} {
+    add_key_commands(parts);
+    add_string_commands(parts);
+    add_bitmap_commands(parts);
+    add_hyperloglog_commands(parts);
+    add_hash_commands(parts);
+    add_set_commands(parts);
+    add_list_commands(parts, blocking);
+    add_sorted_set_commands(parts, blocking);
+    add_geo_commands(parts);
+    add_sort_commands(parts);
+  }
+
+  administration admin;
+  blocked_clients blocking;
+  stream_commands streams;
+  transactions multi;
+  messaging messages;
+  scripting scripts;
+  data_folder folder;
+  snapshots saving;
+  persistence disk;
+};
+
+engine::engine(engine_host& host, const engine_options& options)
+    : time_{options.time}, core_{host, *time_, options.log}, features_{std::make_unique<features>(core_, options)} {}
+
+engine::~engine() = default;
+
+void engine::start() {
+  core_.keys.refresh_time();
+  core_.upkeep.start();
+  core_.schedule.on_start();
+  features_->disk.start();
+}
+
+void engine::tick() {
+  core_.keys.refresh_time();
+  core_.calls.rate().refine();
+  core_.schedule.on_tick();
+  core_.host.request_flush();
+}
+
+void engine::begin_flush() {
+  core_.calls.begin_batch();
+  core_.schedule.on_flush();
+  core_.schedule.run_one_slice();
+  core_.calls.run_after_command_tasks();
+}
+
+log_offset engine::write_log() {
+  core_.schedule.before_replies();
+  const log_offset barrier = core_.effects.barrier();
+  features_->disk.write_log();
+  return barrier;
+}
+
+refusal engine::request_shutdown() { return features_->disk.request_shutdown(); }
+
+refusal engine::close() { return features_->disk.close(); }
+
+}  // namespace strandkv::store

@@ -1,0 +1,102 @@
+#include "store/keyspace/housekeeping.hpp"
+
+#include <algorithm>
+
+namespace strandkv::store {
+namespace {
+
+/// The mean time that keys with a deadline have left, from a sample.
+std::int64_t estimate_time_to_live(const key_table& table, unix_ms now, random_source& random) {
+  constexpr int samples = 64;
+  double total = 0;
+  int counted = 0;
+  for (int sample = 0; sample < samples && table.keys_with_deadline > 0; ++sample) {
+    const unix_ms deadline = table.records.random_entry(random)->deadline();
+    if (deadline == never || deadline < now) continue;
+    total += static_cast<double>(deadline - now);
+    ++counted;
+  }
+  return counted == 0 ? 0 : static_cast<std::int64_t>(total / counted);
+}
+
+}  // namespace
+
+housekeeping::housekeeping(keyspace& keys, scheduler& schedule, setting_registry& settings, info_registry& info)
+    : keys_{keys},
+      schedule_{schedule},
+      database_count_{settings,
+                      {.name = "databases", .summary = "The number of databases.", .change = mutability::start_up},
+                      {.initial = keyspace::default_database_count, .min = 1, .max = 65536}} {
+  schedule.on_tick.add([this] {
+    start_expiry_if_due();
+    age_access_times();
+  });
+  info.add("stats", [this](info_writer& out) { write_statistics(out); });
+  info.add("keyspace", [this](info_writer& out) { write_databases(out); });
+  info.on_reset.add([this] {
+    keys_.state().statistics = {};
+    keys_.state().garbage.reset_statistics();
+  });
+}
+
+void housekeeping::start() {
+  keys_.set_database_count(static_cast<std::size_t>(*database_count_));
+  ageing_cursors_.resize(keys_.databases().size());
+  last_aged_ = keys_.now();
+}
+
+void housekeeping::start_expiry_if_due() {
+  if (expiring_ || std::ranges::none_of(keys_.databases(), &database::has_expired_keys)) return;
+  expiring_ = true;
+  schedule_.run_in_slices([this](const time_slice& slice) { return expiring_ = expire_slice(slice); });
+}
+
+bool housekeeping::expire_slice(const time_slice& slice) {
+  if (!active_expiry_ || keys_.state().removal_holds > 0) return false;
+  // The databases take turns, so that a mass expiry in one does not hold up the others.
+  const std::size_t count = keys_.databases().size();
+  for (std::size_t idle = 0; idle < count; next_to_expire_ = (next_to_expire_ + 1) % count) {
+    database& next = keys_[next_to_expire_];
+    if (!next.has_expired_keys()) {
+      ++idle;
+      continue;
+    }
+    if (slice.used_up()) return true;
+    next.remove_some_expired();
+    idle = 0;
+  }
+  return false;
+}
+
+void housekeeping::age_access_times() {
+  constexpr unix_ms step = 1000;
+  if (keys_.now() >= last_aged_ && keys_.now() - last_aged_ < step) return;
+  last_aged_ = keys_.now();
+  for (const database& each : keys_.databases()) {
+    const std::size_t share = each.size() / access_clock::ageing_period_seconds + 1;
+    std::uint64_t& cursor = ageing_cursors_[each.index()];
+    cursor = each.table().records.scan(cursor, share, [&](record& key) { keys_.state().access.age(key); });
+  }
+}
+
+void housekeeping::write_statistics(info_writer& out) const {
+  const keyspace_statistics& counted = keys_.state().statistics;
+  out.field("expired_subkeys", counted.expired_subkeys);
+  out.field("expired_subkeys_active", counted.expired_subkeys_active);
+  out.field("expired_keys", counted.expired_keys);
+  out.field("expired_keys_active", counted.expired_keys_active);
+  out.field("keyspace_hits", counted.hits);
+  out.field("keyspace_misses", counted.misses);
+}
+
+void housekeeping::write_databases(info_writer& out) {
+  for (const database& each : keys_.databases()) {
+    if (each.size() == 0) continue;
+    out.field(fmt::format("db{}", each.index()),
+              fmt::format("keys={},expires={},avg_ttl={},subexpiry={}", each.size(), each.table().keys_with_deadline,
+                          estimate_time_to_live(each.table(), keys_.now(), keys_.random()),
+                          each.table().keys_with_field_deadlines));
+  }
+}
+
+}  // namespace strandkv::store

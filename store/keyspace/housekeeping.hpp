@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "store/keyspace/keyspace.hpp"
+#include "store/settings/setting.hpp"
+#include "store/support/info_registry.hpp"
+#include "store/support/scheduler.hpp"
+
+namespace strandkv::store {
+
+/// Looks after the keyspace between commands: removes what has expired, ages access times and reports to INFO.
+class housekeeping {
+ public:
+  housekeeping(keyspace& keys, scheduler& schedule, setting_registry& settings, info_registry& info);
+
+  /// Creates the databases that the settings ask for.
+  void start();
+  /// Switched off, a key expires only when a command meets it.
+  void set_active_expiry(bool on) { active_expiry_ = on; }
+
+ private:
+  void start_expiry_if_due();
+  bool expire_slice(const time_slice& slice);
+  void age_access_times();
+  void write_statistics(info_writer& out) const;
+  void write_databases(info_writer& out);
+
+  keyspace& keys_;
+  scheduler& schedule_;
+  integer_setting database_count_;
+  bool active_expiry_ = true;
+  bool expiring_ = false;
+  std::size_t next_to_expire_ = 0;
+  unix_ms last_aged_ = 0;
+  std::vector<std::uint64_t> ageing_cursors_;
+};
+
+}  // namespace strandkv::store

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstring>
+#include <type_traits>
+
+namespace strandkv::store {
+
+/// Reads and writes values at any address, in this machine's byte order. Files use Boost.Endian instead.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+T load_unaligned(const void* address) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), address, sizeof(T));
+  return value;
+}
+
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+void store_unaligned(void* address, T value) {
+  std::memcpy(address, static_cast<const void*>(&value), sizeof(T));
+}
+
+}  // namespace strandkv::store

@@ -1,0 +1,231 @@
+#include "store/table/untyped_table.hpp"
+
+#include <algorithm>
+
+#include "store/support/allocation.hpp"
+
+namespace strandkv::store {
+namespace {
+
+constexpr std::size_t most_buckets = 128;
+constexpr unsigned deepest = 24;
+constexpr std::uint64_t end_of_positions = std::uint64_t{1} << 32U;
+
+bool is_full(const table_segment& segment) { return segment.size() * 8 >= segment.slot_count() * 7; }
+bool is_sparse(const table_segment& segment) { return segment.size() * 5 < segment.slot_count(); }
+
+/// Enough to be at most 70% full, and whatever more the allocation has room for anyway.
+std::size_t buckets_for(std::size_t entries) {
+  const std::size_t needed = entries * 10 / (table_bucket::slots * 7) + 1;
+  return allocated_size(needed * sizeof(table_bucket)) / sizeof(table_bucket);
+}
+
+void append_entries(const table_bucket& bucket, std::vector<void*>& entries) {
+  for (void* const entry : bucket.entries) {
+    if (entry == nullptr) continue;
+    platform::prefetch(entry);
+    entries.push_back(entry);
+  }
+}
+
+}  // namespace
+
+untyped_table::~untyped_table() {
+  std::vector<void*> entries;
+  for (std::uint64_t position = 0; !empty() && position < end_of_positions;) {
+    const table_segment& segment = segment_at(position);
+    entries.clear();
+    for (std::size_t index = 0; index < segment.bucket_count(); ++index) append_entries(segment.bucket(index), entries);
+    for (void* const entry : entries) access_.destroy(entry);
+    position = segment.end_position();
+  }
+}
+
+void untyped_table::reserve(std::size_t count) {
+  if (!directory_.empty()) return;
+  unsigned depth = 0;
+  while (depth < deepest && buckets_for(count >> depth) > most_buckets) ++depth;
+  for (std::uint64_t first = 0; first < end_of_positions; first += end_of_positions >> depth) {
+    install(first, depth, buckets_for(count >> depth), {});
+  }
+}
+
+void untyped_table::insert(std::uint64_t hash, void* entry, unix_ms due_at) {
+  if (directory_.empty()) reserve(1);
+  if (table_segment& home = segment_at(position_of(hash)); is_full(home)) grow(home);
+  table_segment& segment = segment_at(position_of(hash));
+  const std::size_t bucket = segment.insert(hash, entry);
+  if (due_at != never) change_bounds(segment, [&] { segment.lower_bound_to(bucket, due_at); });
+  ++size_;
+}
+
+void untyped_table::erase(std::uint64_t hash, const void* entry) {
+  table_segment& segment = segment_at(position_of(hash));
+  segment.erase(hash, segment.place_of(hash, entry));
+  if (--size_ == 0) {
+    by_deadline_.clear();
+    directory_ = std::vector<segment_ptr>{};
+    segment_bytes_ = depth_ = 0;
+  } else if (is_sparse(segment)) {
+    shrink(segment);
+  }
+}
+
+void untyped_table::note_deadline(std::uint64_t hash, const void* entry, unix_ms due_at) {
+  if (due_at == never) return;
+  table_segment& segment = segment_at(position_of(hash));
+  change_bounds(segment, [&] { segment.lower_bound_to(segment.place_of(hash, entry).bucket, due_at); });
+}
+
+template <class Change>
+void untyped_table::change_bounds(table_segment& segment, const Change& change) {
+  const unix_ms old_bound = segment.bound();
+  const std::size_t old_bytes = segment.heap_bytes();
+  change();
+  if (segment.bound() == old_bound) return;
+  segment_bytes_ += segment.heap_bytes() - old_bytes;
+  by_deadline_.erase({old_bound, &segment});
+  if (segment.bound() != never) by_deadline_.emplace(segment.bound(), &segment);
+}
+
+void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
+  if (by_deadline_.empty() || earliest_deadline() > now) return;
+  table_segment& segment = *by_deadline_.begin()->second;
+  for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
+    if (segment.bound(index) > now) continue;
+    for (const void* const entry : segment.bucket(index).entries) platform::prefetch(entry);
+  }
+  change_bounds(segment, [&] {
+    for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
+      if (segment.bound(index) > now) continue;
+      unix_ms next = never;
+      for (void* const entry : segment.bucket(index).entries) {
+        const unix_ms due_at = entry == nullptr ? never : access_.due_at(entry);
+        if (due_at <= now && due_at != never) {
+          due.push_back(entry);
+        } else {
+          next = std::min(next, due_at);
+        }
+      }
+      segment.set_bound(index, next);
+    }
+    segment.update_bound();
+  });
+}
+
+std::uint64_t untyped_table::scan(std::uint64_t cursor, std::size_t count, std::vector<void*>& found) const {
+  const std::size_t found_before = found.size();
+  while (!empty() && cursor < end_of_positions) {
+    if (found.size() - found_before >= count && count < size_) return cursor;
+    const table_segment& segment = segment_at(cursor);
+    const std::size_t step_start = found.size();
+    const std::size_t wanted = count < size_ ? count - (step_start - found_before) : size_;
+
+    std::size_t visited = 0;
+    const std::size_t first = segment.home_of(cursor);
+    while (first + visited < segment.bucket_count() && (found.size() - step_start < wanted || count >= size_)) {
+      append_entries(segment.bucket(first + visited++), found);
+    }
+    const std::uint64_t next = segment.first_position_of(first + visited);
+    // Entries that are at home in those buckets may have spilled into later ones.
+    for (std::size_t last = first + visited - 1;
+         visited < segment.bucket_count() && segment.bucket(last).overflow() > 0; ++visited) {
+      last = segment.after(last);
+      append_entries(segment.bucket(last), found);
+    }
+    if (cursor != segment.first_position() || next != segment.end_position()) {
+      const auto is_outside = [&](const void* entry) {
+        const std::uint64_t position = position_of(hash_of(access_.key(entry)));
+        return position < cursor || position >= next;
+      };
+      found.erase(std::remove_if(found.begin() + static_cast<std::ptrdiff_t>(step_start), found.end(), is_outside),
+                  found.end());
+    }
+    cursor = next;
+  }
+  return 0;
+}
+
+void* untyped_table::random_entry(random_source& random) const {
+  while (!empty()) {
+    const std::uint64_t bits = random();
+    const table_segment& segment = segment_at(position_of(bits));
+    const table_bucket& bucket = segment.bucket(segment.home_of(position_of(bits)));
+    if (void* const entry = bucket.entries[static_cast<std::uint32_t>(bits) % table_bucket::slots]) return entry;
+  }
+  return nullptr;
+}
+
+void untyped_table::grow(table_segment& full) {
+  const std::uint64_t first = full.first_position();
+  const std::uint64_t middle = (first + full.end_position()) / 2;
+  const unsigned depth = full.depth();
+  std::vector<hashed_entry> entries;
+  retire(full, entries);
+  if (buckets_for(entries.size()) <= most_buckets || depth == deepest) {
+    return install(first, depth, buckets_for(entries.size()), entries);
+  }
+  const auto upper = std::partition(entries.begin(), entries.end(),
+                                    [middle](const hashed_entry& entry) { return position_of(entry.hash) < middle; });
+  for (const auto& [start, half] :
+       {std::pair{first, std::span{entries.begin(), upper}}, std::pair{middle, std::span{upper, entries.end()}}}) {
+    install(start, depth + 1, buckets_for(half.size()), half);
+  }
+}
+
+void untyped_table::shrink(table_segment& sparse) {
+  std::uint64_t first = sparse.first_position();
+  unsigned depth = sparse.depth();
+  table_segment& buddy = depth == 0 ? sparse : segment_at(first ^ (sparse.end_position() - first));
+  const bool merge =
+      depth > 0 && buddy.depth() == depth && buckets_for(sparse.size() + buddy.size()) <= most_buckets / 2;
+  if (!merge && sparse.bucket_count() == 1) return;
+
+  std::vector<hashed_entry> entries;
+  retire(sparse, entries);
+  if (merge) {
+    retire(buddy, entries);
+    first = std::min(first, buddy.first_position());
+    --depth;
+  }
+  install(first, depth, buckets_for(entries.size()), entries);
+}
+
+void untyped_table::retire(table_segment& segment, std::vector<hashed_entry>& entries) {
+  std::vector<void*> own;
+  own.reserve(segment.size());
+  for (std::size_t index = 0; index < segment.bucket_count(); ++index) append_entries(segment.bucket(index), own);
+  entries.reserve(entries.size() + own.size());
+  for (void* const entry : own) {
+    entries.push_back({.hash = hash_of(access_.key(entry)),
+                       .entry = entry,
+                       .due_at = segment.has_deadlines() ? access_.due_at(entry) : never});
+  }
+  by_deadline_.erase({segment.bound(), &segment});
+  segment_bytes_ -= segment.heap_bytes();
+}
+
+void untyped_table::install(std::uint64_t first_position, unsigned depth, std::size_t bucket_count,
+                            std::span<const hashed_entry> entries) {
+  const segment_ptr segment{new table_segment{first_position, depth, bucket_count}};
+  for (const hashed_entry& each : entries) {
+    const std::size_t bucket = segment->insert(each.hash, each.entry);
+    if (each.due_at != never) segment->lower_bound_to(bucket, each.due_at);
+  }
+  if (segment->bound() != never) by_deadline_.emplace(segment->bound(), segment.get());
+  segment_bytes_ += segment->heap_bytes();
+
+  if (directory_.empty()) directory_.resize(1);
+  for (; depth_ < depth; ++depth_) {
+    std::vector<segment_ptr> doubled(2 * directory_.size());
+    for (std::size_t index = 0; index < directory_.size(); ++index) {
+      doubled[2 * index] = directory_[index];
+      doubled[2 * index + 1] = std::move(directory_[index]);
+    }
+    directory_ = std::move(doubled);
+  }
+  std::fill_n(directory_.begin() + static_cast<std::ptrdiff_t>(first_position >> (32 - depth_)),
+              std::size_t{1} << (depth_ - depth), segment);
+}
+
+}  // namespace strandkv::store

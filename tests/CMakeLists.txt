@@ -1,0 +1,21 @@
+add_library(strandkv_test_main OBJECT)
+strandkv_add_sources(strandkv_test_main ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+target_link_libraries(strandkv_test_main PUBLIC Boost::headers)
+
+add_library(strandkv_test_support STATIC)
+strandkv_add_folders(strandkv_test_support support)
+target_link_libraries(strandkv_test_support PUBLIC strandkv_store)
+
+# One program per folder of tests, at any depth: tests/store/types/hash becomes test_store_types_hash.
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS proto/*.cpp store/*.cpp crash/*.cpp)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file PARENT_PATH folder)
+  cmake_path(RELATIVE_PATH folder)
+  string(MAKE_C_IDENTIFIER test_${folder} program)
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE strandkv_test_main strandkv_test_support)
+    add_test(NAME ${folder} COMMAND ${program})
+  endif()
+  strandkv_add_sources(${program} ${file})
+endforeach()
