@@ -7,7 +7,7 @@ struct core;
 
 class scripting {
  public:
-  explicit scripting(core& /*parts*/) {}
+  explicit scripting(core& parts);
   /// Null in a build without scripting.
   library_store* libraries() { return nullptr; }
 };
