@@ -1,0 +1,1 @@
+"""What the interop tests share: a client, servers, and the differential engine."""
