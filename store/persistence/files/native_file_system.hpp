@@ -6,6 +6,7 @@ namespace strandkv::store {
 
 class file_system;
 
-inline std::shared_ptr<file_system> native_file_system() { return nullptr; }
+/// The operating system's files. Defined in store/platform.
+std::shared_ptr<file_system> native_file_system();
 
 }  // namespace strandkv::store
