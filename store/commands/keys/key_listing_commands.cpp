@@ -1,0 +1,55 @@
+#include "store/commands/keys/key_commands.hpp"
+#include "store/dispatch/handler.hpp"
+#include "store/support/glob.hpp"
+
+namespace strandkv::store {
+namespace {
+
+void list_keys(command_context& context, arg_reader& args, reply_writer& reply) {
+  const std::string_view pattern = args.next();
+  const bool everything = pattern == "*";
+  const auto names = reply.open();
+  std::size_t count = 0;
+  context.db().table().records.for_each([&](const record& key) {
+    if (context.keys().has_passed(key.deadline()) || !(everything || glob_matches(pattern, key.key()))) return;
+    reply.bulk(key.key());
+    ++count;
+  });
+  reply.close(names, count);
+}
+constexpr command_declaration keys_command{list_keys,
+                                           {.name = "keys",
+                                            .syntax = "pattern",
+                                            .summary = "Lists all keys that match a pattern.",
+                                            .since = "1.0.0",
+                                            .group = command_group::generic,
+                                            .arity = 2,
+                                            .flags = flag::readonly,
+                                            .acl = acl_category::dangerous,
+                                            .tips = "request_policy:all_shards nondeterministic_output_order"}};
+
+void randomkey(command_context& context, arg_reader& /*args*/, reply_writer& reply) {
+  // While expired keys cannot be removed, there may be no other kind to find.
+  int tries_left = 100;
+  database& db = context.db();
+  while (const record* const key = db.table().records.random_entry(context.keys().random())) {
+    const bool last_try = context.keys().state().removal_holds > 0 && --tries_left == 0;
+    if (last_try || db.find(key->key(), lookup::peek) != nullptr) return reply.bulk(key->key());
+  }
+  reply.null();
+}
+constexpr command_declaration randomkey_command{
+    randomkey,
+    {.name = "randomkey",
+     .summary = "Names a key chosen at random.",
+     .since = "1.0.0",
+     .group = command_group::generic,
+     .arity = 1,
+     .flags = flag::readonly,
+     .tips = "request_policy:all_shards response_policy:special nondeterministic_output"}};
+
+}  // namespace
+
+void add_key_listing_commands(command_table& table) { table.add(keys_command, randomkey_command); }
+
+}  // namespace strandkv::store
