@@ -48,6 +48,7 @@ void connection::on_read(error_code error, std::size_t count) {
   if (error == asio::error::operation_aborted) return read();  // By `trim`.
   input_ended_ = error.failed();
   bytes_received_ += count;
+  ++reads_;
   owner_.traffic().count_read(count);
   if (!input_arrived(count)) return owner_.drop(*this, "its unprocessed input exceeds client-query-buffer-limit");
   wake();
@@ -147,15 +148,16 @@ void connection::trim() {
   if (input_is_oversized()) socket_.cancel(ignored);
 }
 
-store::transport_details connection::describe() const {
-  store::transport_details details = describe_socket(const_cast<stream_socket&>(socket_));
-  details.input_bytes = input_size();
-  details.input_capacity = input_capacity();
-  details.output_bytes = sealed_.size() + output().size();
-  details.output_capacity = sealed_.capacity() + output().capacity();
-  details.bytes_received = bytes_received_;
-  details.bytes_sent = bytes_sent_;
-  return details;
+store::transport_details connection::describe() const { return describe_socket(const_cast<stream_socket&>(socket_)); }
+
+store::buffer_usage connection::buffers() const {
+  return {.input_bytes = input_size(),
+          .input_capacity = input_capacity(),
+          .output_bytes = sealed_.size() + output().size(),
+          .output_capacity = sealed_.capacity() + output().capacity(),
+          .bytes_received = bytes_received_,
+          .bytes_sent = bytes_sent_,
+          .reads = reads_};
 }
 
 }  // namespace strandkv::net

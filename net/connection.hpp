@@ -33,6 +33,7 @@ class connection final : public store::resp_session,
   void trim();
 
   store::transport_details describe() const override;
+  store::buffer_usage buffers() const override;
 
  private:
   void read();
@@ -61,6 +62,7 @@ class connection final : public store::resp_session,
 
   std::uint64_t bytes_received_ = 0;
   std::uint64_t bytes_sent_ = 0;
+  std::uint64_t reads_ = 0;
   bool reading_ = false;
   bool writing_ = false;
   bool input_ended_ = false;

@@ -20,6 +20,12 @@ inline std::string wrong_arity(std::string_view command) {
   return "ERR wrong number of arguments for '" + std::string{command} + "' command";
 }
 
+/// For a subcommand whose arity allows more words than it understands.
+inline std::string subcommand_misused(std::string_view parent_in_upper_case, std::string_view subcommand) {
+  return "ERR unknown subcommand or wrong number of arguments for '" + std::string{subcommand} + "'. Try " +
+         std::string{parent_in_upper_case} + " HELP.";
+}
+
 inline std::string invalid_expire_time(std::string_view command) {
   return "ERR invalid expire time in '" + std::string{command} + "' command";
 }

@@ -40,6 +40,24 @@ struct subscription_counts {
   bool any() const { return (channels | patterns | shard_channels) != 0; }
 };
 
+/// What CLIENT TRACKING chose.
+struct tracking_options {
+  bool on = false;
+  bool broadcast = false;
+  bool opt_in = false;
+  bool opt_out = false;
+  bool no_loop = false;
+  /// CLIENT CACHING turned the rule around for the next command.
+  bool excepted = false;
+  bool redirect_broken = false;
+  /// The id of the client that gets the invalidations instead, or zero.
+  std::uint64_t redirect = 0;
+};
+
+enum class session_role : std::uint8_t { client, replica, primary };
+
+struct user_account;
+
 /// For CLIENT LIST.
 struct transport_details {
   std::string address{};
@@ -48,12 +66,16 @@ struct transport_details {
   bool is_unix_socket = false;
   /// Over loopback, a Unix socket or no socket at all.
   bool is_local = true;
+};
+
+struct buffer_usage {
   std::size_t input_bytes = 0;
   std::size_t input_capacity = 0;
   std::size_t output_bytes = 0;
   std::size_t output_capacity = 0;
   std::uint64_t bytes_received = 0;
   std::uint64_t bytes_sent = 0;
+  std::uint64_t reads = 0;
 };
 
 enum class session_state : std::uint8_t {
@@ -80,6 +102,9 @@ class session {
 
   std::uint64_t id = 0;
   std::size_t database = 0;
+  session_role role = session_role::client;
+  /// Null for the server's own sessions, which may do anything.
+  const user_account* user = nullptr;
   bool authenticated = true;
   bool no_touch = false;
   bool no_evict = false;
@@ -87,6 +112,7 @@ class session {
   reply_mode replying = reply_mode::on;
   transaction_state transaction;
   subscription_counts subscriptions;
+  tracking_options tracking;
   const command* last_command = nullptr;
   std::uint64_t commands_run = 0;
   unix_ms created_at = 0;
@@ -121,6 +147,9 @@ class session {
   }
 
   virtual transport_details describe() const { return {}; }
+  virtual buffer_usage buffers() const {
+    return {.output_bytes = output_.size(), .output_capacity = output_.capacity()};
+  }
 
  protected:
   session() = default;

@@ -1,48 +1,62 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 
 #include "store/keyspace/record.hpp"
+#include "store/support/random.hpp"
 
 namespace strandkv::store {
 
-/// Keeps the time of a key's last use in the 16 bits that a record has for it. A recent time is in seconds. Before
-/// those wrap around, `age` turns it into units of 17 minutes, which reach back a year.
+/// Keeps how a key is used in the 16 bits that a record has for it, in one of two ways.
+///
+/// Recency: a recent time is in seconds. Before those wrap around, `age` turns it into units of 17 minutes, which
+/// reach back a year. Frequency: a logarithmic counter, and the period in which it last decayed.
 class access_clock {
  public:
   /// Every record must be given to `age` at least this often.
   static constexpr std::int64_t ageing_period_seconds = 3600;
 
+  struct policy {
+    bool frequency = false;
+    /// Only writes count as a use.
+    bool writes_only = false;
+    std::int64_t log_factor = 10;
+    std::int64_t decay_minutes = 1;
+  };
+
+  const policy& rules() const { return rules_; }
+  void set_rules(const policy& rules) { rules_ = rules; }
   void set_time(unix_ms now) { seconds_ = now / 1000; }
 
-  void touch(record& key) const {
-    // A store would dirty the cache line even if it changed nothing.
-    const auto stamp = static_cast<std::uint16_t>(seconds_ & time_mask);
-    if (key.access_stamp() != stamp) key.set_access_stamp(stamp);
+  void note_creation(record& key) const { rules_.frequency ? set_frequency(key, first_frequency) : stamp(key); }
+  void note_read(record& key) {
+    if (!rules_.writes_only) note_write(key);
   }
+  void note_write(record& key) { rules_.frequency ? count_use(key) : stamp(key); }
 
-  std::int64_t idle_seconds(const record& key) const {
-    const std::int64_t stamp = key.access_stamp();
-    if ((stamp & coarse_flag) == 0) return (seconds_ - stamp) & time_mask;
-    return ((seconds_ / coarse_unit - stamp) & time_mask) * coarse_unit;
-  }
-
-  void set_idle_seconds(record& key, std::int64_t idle) const {
-    const std::int64_t then = seconds_ - std::min(idle, (time_mask - 16) * coarse_unit);
-    const bool recent = idle < time_mask / 2;
-    key.set_access_stamp(
-        static_cast<std::uint16_t>(recent ? then & time_mask : ((then / coarse_unit) & time_mask) | coarse_flag));
-  }
-
-  void age(record& key) const { set_idle_seconds(key, idle_seconds(key)); }
+  std::int64_t idle_seconds(const record& key) const;
+  void set_idle_seconds(record& key, std::int64_t idle) const;
+  /// From 0 to 255.
+  std::int64_t frequency(const record& key) const;
+  void set_frequency(record& key, std::int64_t frequency) const;
+  void age(record& key) const;
 
  private:
-  static constexpr std::int64_t coarse_flag = 0x8000;
   static constexpr std::int64_t time_mask = 0x7fff;
-  static constexpr std::int64_t coarse_unit = 1024;
+  /// Above zero, so that a new key has time to prove itself.
+  static constexpr std::int64_t first_frequency = 5;
 
+  void stamp(record& key) const {
+    // A store would dirty the cache line even if it changed nothing.
+    const auto now = static_cast<std::uint16_t>(seconds_ & time_mask);
+    if (key.access_stamp() != now) key.set_access_stamp(now);
+  }
+  void count_use(record& key);
+  std::int64_t period_now() const { return rules_.decay_minutes == 0 ? 0 : seconds_ / 60 / rules_.decay_minutes; }
+
+  policy rules_;
   std::int64_t seconds_ = 0;
+  random_source random_;
 };
 
 }  // namespace strandkv::store

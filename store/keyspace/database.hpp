@@ -59,7 +59,7 @@ class database {
       return nullptr;
     }
     ++state_->statistics.hits;
-    if (purpose == lookup::read && state_->touching) state_->access.touch(*found);
+    if (purpose == lookup::read && state_->touching) state_->access.note_read(*found);
     return found;
   }
 

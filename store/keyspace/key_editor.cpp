@@ -26,7 +26,7 @@ key_editor::key_editor(keyspace_state& state, key_table& table, std::size_t data
     ++state_.statistics.expired_keys;
     drop(event_class::expired, "expired");
   } else if (state_.touching) {
-    state_.access.touch(*record_);
+    state_.access.note_write(*record_);
   }
 }
 
@@ -142,7 +142,7 @@ record* key_editor::exchange(record* fresh) {
     fresh->set_access_stamp(old->access_stamp());
     table_.records.replace(hash_, old, fresh);
   } else {
-    state_.access.touch(*fresh);
+    state_.access.note_creation(*fresh);
     table_.records.insert(hash_, fresh);
     indexed_deadline_ = fresh->due_at();
     announce(event_class::new_key, "new");

@@ -56,6 +56,7 @@ class key_editor {
   /// These are for a key that exists.
   void set_deadline(unix_ms deadline);
   void set_idle_seconds(std::int64_t seconds) { state_.access.set_idle_seconds(*record_, seconds); }
+  void set_frequency(std::int64_t frequency) { state_.access.set_frequency(*record_, frequency); }
   void erase();
   /// Erases the key and hands its value over.
   owned_value take();

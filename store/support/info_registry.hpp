@@ -35,6 +35,8 @@ class info_registry {
 
   /// CONFIG RESETSTAT.
   hook<> on_reset;
+  /// Parts that hold memory besides the keys and the clients' buffers add their bytes to the argument.
+  hook<std::size_t&> on_count_memory;
 
   /// `section` is in lower case.
   void add(std::string_view section, source write) { sources_.emplace_back(section, std::move(write)); }
