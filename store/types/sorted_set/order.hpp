@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace strandkv::store {
+
+/// Members are ordered by score, which is never NaN, and then by their bytes.
+struct scored_member {
+  std::string_view member;
+  double score = 0;
+};
+
+/// A gap in the order: just before, or just after, all that equals the fields that are given.
+/// Without a score it is meaningful only where all scores are equal.
+struct order_boundary {
+  std::optional<double> score{};
+  std::optional<std::string_view> member{};
+  bool after_equals = false;
+
+  bool follows(const scored_member& item) const {
+    if (score && item.score != *score) return item.score < *score;
+    const int order = member ? item.member.compare(*member) : 0;
+    return order < 0 || (order == 0 && after_equals);
+  }
+};
+
+/// The ranks from `first` up to, but without, `end`. The lowest member has rank 0.
+struct rank_range {
+  std::size_t first = 0;
+  std::size_t end = 0;
+
+  std::size_t size() const { return end - first; }
+  bool empty() const { return first == end; }
+};
+
+enum class rank_order : std::uint8_t { ascending, descending };
+
+/// How many of the indices below `count` satisfy `holds`, given that those come first. Each step only selects a number,
+/// which compiles without a branch to mispredict.
+template <class Predicate>
+std::size_t count_leading(std::size_t count, const Predicate& holds) {
+  if (count == 0) return 0;
+  std::size_t first = 0;
+  for (; count > 1; count -= count / 2) first += holds(first + count / 2) ? count / 2 : 0;
+  return first + (holds(first) ? 1 : 0);
+}
+
+}  // namespace strandkv::store
