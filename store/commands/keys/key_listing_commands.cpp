@@ -1,4 +1,5 @@
 #include "store/commands/keys/key_commands.hpp"
+#include "store/commands/scanning/scan.hpp"
 #include "store/dispatch/handler.hpp"
 #include "store/support/glob.hpp"
 
@@ -28,6 +29,35 @@ constexpr command_declaration keys_command{list_keys,
                                             .acl = acl_category::dangerous,
                                             .tips = "request_policy:all_shards nondeterministic_output_order"}};
 
+void scan_keys(command_context& context, arg_reader& args, reply_writer& reply) {
+  const std::uint64_t cursor = read_cursor(args);
+  const scan_options options = read_scan_options(args, scan_target::keys);
+  if (args.failed()) return reply.error(args.error());
+
+  database& db = context.db();
+  scan_page page;
+  const std::uint64_t next_cursor = db.table().records.scan(cursor, options.count, [&](const record& key) {
+    if (!options.matches(key.key())) return;
+    if (context.keys().has_passed(key.deadline())) {
+      // Looking it up removes it.
+      db.find(key.key(), lookup::peek);
+    } else if (options.matches(key.type())) {
+      page.add(key.key());
+    }
+  });
+  page.send(reply, next_cursor);
+}
+constexpr command_declaration scan_command{
+    scan_keys,
+    {.name = "scan",
+     .syntax = "cursor [MATCH pattern] [COUNT count] [TYPE type]",
+     .summary = "Lists the keys a few at a time.",
+     .since = "2.8.0",
+     .group = command_group::generic,
+     .arity = -2,
+     .flags = flag::readonly,
+     .tips = "nondeterministic_output request_policy:special response_policy:special"}};
+
 void randomkey(command_context& context, arg_reader& /*args*/, reply_writer& reply) {
   // While expired keys cannot be removed, there may be no other kind to find.
   int tries_left = 100;
@@ -50,6 +80,6 @@ constexpr command_declaration randomkey_command{
 
 }  // namespace
 
-void add_key_listing_commands(command_table& table) { table.add(keys_command, randomkey_command); }
+void add_key_listing_commands(command_table& table) { table.add(keys_command, scan_command, randomkey_command); }
 
 }  // namespace strandkv::store

@@ -19,20 +19,20 @@ bool presence_condition::accept(arg_reader& args) {
   return true;
 }
 
+value_condition::kind value_condition::kind_named(std::string_view word) {
+  if (equals_ignoring_case(word, "IFEQ")) return kind::equal;
+  if (equals_ignoring_case(word, "IFNE")) return kind::unequal;
+  if (equals_ignoring_case(word, "IFDEQ")) return kind::equal_digest;
+  if (equals_ignoring_case(word, "IFDNE")) return kind::unequal_digest;
+  return kind::none;
+}
+
 bool value_condition::accept(arg_reader& args) {
-  const kind earlier = kind_;
-  if (args.accept("IFEQ", 1))
-    kind_ = kind::equal;
-  else if (args.accept("IFNE", 1))
-    kind_ = kind::unequal;
-  else if (args.accept("IFDEQ", 1))
-    kind_ = kind::equal_digest;
-  else if (args.accept("IFDNE", 1))
-    kind_ = kind::unequal_digest;
-  else
-    return false;
-  if (earlier != kind::none && earlier != kind_) args.fail(errors::syntax);
-  operand_ = args.next();
+  const kind named = kind_named(args.peek());
+  if (named == kind::none || args.remaining() < 2) return false;
+  if (was_given() && named != kind_) args.fail(errors::syntax);
+  kind_ = named;
+  operand_ = args.take<2>().back();
   return true;
 }
 

@@ -30,6 +30,7 @@ class value_condition {
  public:
   static constexpr std::string_view bad_digest = "ERR must be exactly 16 hexadecimal characters";
 
+  static bool is_named_by(std::string_view word) { return kind_named(word) != kind::none; }
   /// Takes the next two words if they are one of these. Mixing two kinds is a syntax error.
   bool accept(arg_reader& args);
 
@@ -41,6 +42,7 @@ class value_condition {
  private:
   enum class kind : std::uint8_t { none, equal, unequal, equal_digest, unequal_digest };
 
+  static kind kind_named(std::string_view word);
   bool wants_match() const { return kind_ == kind::equal || kind_ == kind::equal_digest; }
   bool compares_digests() const { return kind_ == kind::equal_digest || kind_ == kind::unequal_digest; }
   bool matches(std::string_view text) const;

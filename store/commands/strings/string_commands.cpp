@@ -10,7 +10,9 @@ void add_string_commands(core& parts) {
   add_string_write_commands(parts.commands);
   add_multiple_write_commands(parts.commands);
   add_counter_commands(parts.commands);
+  add_bounded_counter_commands(parts.commands);
   add_substring_commands(parts.commands, parts.requests);
+  add_subsequence_commands(parts.commands, parts.requests);
 }
 
 }  // namespace strandkv::store

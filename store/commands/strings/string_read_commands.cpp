@@ -129,8 +129,8 @@ void delex(command_context& context, arg_reader& args, reply_writer& reply) {
   reply.integer(1);
 }
 std::vector<found_key> find_delex_key(arguments words) {
-  arg_reader args{words, 2};
-  return {{.index = 1, .use = (value_condition{}.accept(args) ? key_use::rw : key_use::rm) | key_use::remove}};
+  const bool compares = words.size() > 2 && value_condition::is_named_by(words[2]);
+  return {{.index = 1, .use = (compares ? key_use::rw : key_use::rm) | key_use::remove}};
 }
 constexpr command_declaration delex_command{
     delex,

@@ -81,9 +81,12 @@ void set(command_context& context, arg_reader& args, reply_writer& reply) {
   set_string(context, args, reply, name, text, options);
 }
 std::vector<found_key> find_set_key(arguments words) {
-  const bool reads = std::ranges::any_of(words.subspan(std::min<std::size_t>(3, words.size())),
-                                         [](std::string_view word) { return equals_ignoring_case(word, "GET"); });
-  return {{.index = 1, .use = reads ? key_use::modify : key_use::overwrite}};
+  const arguments options = words.subspan(std::min<std::size_t>(3, words.size()));
+  const bool reads =
+      std::ranges::any_of(options, [](std::string_view word) { return equals_ignoring_case(word, "GET"); });
+  const bool compares = std::ranges::any_of(options, value_condition::is_named_by);
+  if (reads) return {{.index = 1, .use = key_use::modify}};
+  return {{.index = 1, .use = (compares ? key_use::rw : key_use::ow) | key_use::update}};
 }
 constexpr command_declaration set_command{
     set,

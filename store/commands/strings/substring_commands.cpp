@@ -2,10 +2,10 @@
 #include <cstdint>
 
 #include "store/commands/strings/index_range.hpp"
+#include "store/commands/strings/length_limit.hpp"
 #include "store/commands/strings/string_commands.hpp"
 #include "store/commands/strings/string_value.hpp"
 #include "store/dispatch/handler.hpp"
-#include "store/dispatch/request_runner.hpp"
 
 namespace strandkv::store {
 namespace {
@@ -57,8 +57,8 @@ constexpr command_declaration substr_command{getrange,
 
 /// Replies with the new length.
 void write_substring(key_editor& key, std::uint64_t offset, std::string_view part, std::string_view event,
-                     reply_writer& reply, const request_runner& limits) {
-  if (offset + part.size() > limits.longest_string())
+                     reply_writer& reply, std::uint64_t longest_string) {
+  if (offset + part.size() > longest_string)
     return reply.error("ERR string exceeds maximum allowed size (proto-max-bulk-len)");
   const std::size_t size = std::max<std::size_t>(text_or_empty(key.current()).size(), offset + part.size());
   std::ranges::copy(part, key.resize_text(size).subspan(offset).begin());
@@ -76,7 +76,8 @@ void setrange(command_context& context, arg_reader& args, reply_writer& reply, c
   key_editor key = context.db().edit(name);
   if (key.holds_other_than(value_type::string)) return reply.error(errors::wrong_type);
   if (part.empty()) return reply.integer(text_or_empty(key.current()).size());
-  write_substring(key, static_cast<std::uint64_t>(offset), part, "setrange", reply, limits);
+  write_substring(key, static_cast<std::uint64_t>(offset), part, "setrange", reply,
+                  string_length_limit(context, limits));
 }
 constexpr command_declaration setrange_command{
     setrange,
@@ -92,7 +93,8 @@ constexpr command_declaration setrange_command{
 void append(command_context& context, arg_reader& args, reply_writer& reply, const request_runner& limits) {
   key_editor key = context.db().edit(args.next());
   if (key.holds_other_than(value_type::string)) return reply.error(errors::wrong_type);
-  write_substring(key, text_or_empty(key.current()).size(), args.next(), "append", reply, limits);
+  write_substring(key, text_or_empty(key.current()).size(), args.next(), "append", reply,
+                  string_length_limit(context, limits));
 }
 constexpr command_declaration append_command{append,
                                              {.name = "append",
