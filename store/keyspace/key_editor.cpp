@@ -17,7 +17,7 @@ key_editor::key_editor(keyspace_state& state, key_table& table, std::size_t data
       record_{table.records.find(hash_, key)} {
   if (!exists()) return;
   if (table_.snapshot != nullptr && record_->snapshot_mark() != table_.snapshot_mark) {
-    table_.snapshot->save_before_change(*record_);
+    awaits_snapshot_ = !table_.snapshot->save_before_change(*record_);
   }
   counted_bytes_ = record_->heap_bytes();
   indexed_deadline_ = record_->due_at();
@@ -63,7 +63,7 @@ void key_editor::announce_overwrite(value_type old_type) const {
 }
 
 void key_editor::write_text(std::string_view text, unix_ms deadline) {
-  const bool fits_in_place = exists() && record_->type() == value_type::string &&
+  const bool fits_in_place = exists() && !awaits_snapshot_ && record_->type() == value_type::string &&
                              record_->text().size() == text.size() && record_->has_deadline() == (deadline != never) &&
                              (record_->shared() == nullptr || record_->shared()->has_one_owner());
   record* const target = fits_in_place ? record_ : record::with_text(key_, deadline, text.size());
@@ -73,6 +73,7 @@ void key_editor::write_text(std::string_view text, unix_ms deadline) {
 }
 
 std::span<char> key_editor::resize_text(std::size_t size) {
+  own_value();
   const std::string_view old = exists() ? record_->text() : std::string_view{};
   const std::size_t kept = std::min(old.size(), size);
   proto::shared_bytes* const shared = exists() ? record_->shared() : nullptr;
@@ -92,6 +93,7 @@ std::span<char> key_editor::resize_text(std::size_t size) {
 }
 
 void key_editor::set_deadline(unix_ms deadline) {
+  own_value();
   if (record_->has_deadline() != (deadline != never)) {
     replace_with(record::with_value(key_, deadline, record_->release_value()));
   } else if (deadline != never) {
@@ -102,6 +104,7 @@ void key_editor::set_deadline(unix_ms deadline) {
 void key_editor::erase() { replace_with(nullptr); }
 
 owned_value key_editor::take() {
+  own_value();
   record* const old = exchange(nullptr);
   owned_value value = old->release_value();
   record::destroy(old);
@@ -126,7 +129,9 @@ void key_editor::fields_expired(std::span<const std::string_view> fields) {
 }
 
 void key_editor::replace_with(record* fresh) {
-  if (record* const old = exchange(fresh)) state_.garbage.dispose(old);
+  record* const old = exchange(fresh);
+  if (std::exchange(awaits_snapshot_, false)) return table_.snapshot->adopt(old);
+  if (old != nullptr) state_.garbage.dispose(old);
 }
 
 record* key_editor::exchange(record* fresh) {

@@ -35,14 +35,22 @@ class key_editor {
   /// Null if the key does not exist or holds another type.
   template <std::derived_from<collection> Collection>
   Collection* find() {
-    return exists() && record_->type() == Collection::kind ? static_cast<Collection*>(&record_->items()) : nullptr;
+    return exists() && record_->type() == Collection::kind ? static_cast<Collection*>(&items()) : nullptr;
   }
   /// Creates the key if need be. It must not hold another type.
   template <std::derived_from<collection> Collection>
   Collection& obtain() {
     if (!exists()) assign(std::make_unique<Collection>());
-    return static_cast<Collection&>(record_->items());
+    return static_cast<Collection&>(items());
   }
+  /// For a key that holds a collection. Change it only through this, `find` or `obtain`, never through `current`.
+  collection& items() {
+    own_value();
+    return record_->items();
+  }
+  /// Whether a running snapshot still needs the value, which is big. Replacing or erasing it is cheap, but any other
+  /// change copies it first, so one that can wait should.
+  bool awaits_snapshot() const { return awaits_snapshot_; }
 
   /// These overwrite whatever the key holds.
   void assign_text(std::string_view text, unix_ms deadline = never);
@@ -83,6 +91,9 @@ class key_editor {
   void fields_expired(std::span<const std::string_view> fields);
 
  private:
+  void own_value() {
+    if (awaits_snapshot_) replace_with(record::with_value(key_, deadline(), record_->copy_value()));
+  }
   void write_text(std::string_view text, unix_ms deadline);
   void announce_overwrite(value_type old_type) const;
   /// Puts `fresh`, which may be null, in the place of the current record, which it returns.
@@ -95,6 +106,7 @@ class key_editor {
   std::string_view key_;
   std::uint64_t hash_;
   record* record_;
+  bool awaits_snapshot_ = false;
   /// What the table's counts and its index of deadlines know of the record.
   std::size_t counted_bytes_ = 0;
   unix_ms indexed_deadline_ = never;
