@@ -21,6 +21,15 @@ void effect_log::record(std::size_t database, std::span<const std::string_view> 
   proto::encode_command(pending_, command);
 }
 
+void effect_log::take_pending(proto::byte_buffer& empty) {
+  const std::size_t complete = pending_size();
+  empty.append(pending_.view().substr(complete));
+  pending_.truncate(complete);
+  pending_.swap(empty);
+  taken_ += complete;
+  scope_start_ = 0;
+}
+
 void effect_log::close_scope() {
   if (effects_in_scope_ > 1) pending_.append("*1\r\n$4\r\nEXEC\r\n");
   effects_in_scope_ = 0;

@@ -43,18 +43,17 @@ class effect_log {
     add(database, std::span{command.begin(), command.size()});
   }
 
-  /// Whether a command is under way, so that the effects may end in the middle of a transaction.
+  /// Whether a command is under way. In a flush, that is a script which was suspended. Its effects so far are not
+  /// pending and hold no reply back, as they may never be completed.
   bool in_scope() const { return scope_depth_ > 0; }
-  bool has_pending() const { return !pending_.empty(); }
-  /// Swaps the effects that were not taken yet with `empty`, whose room is used next. Not while `in_scope`.
-  void take_pending(proto::byte_buffer& empty) {
-    taken_ += pending_.size();
-    pending_.swap(empty);
-  }
+  std::string_view pending() const { return pending_.view().substr(0, pending_size()); }
+  bool has_pending() const { return pending_size() > 0; }
+  /// Swaps the pending effects with `empty`, whose room is used next.
+  void take_pending(proto::byte_buffer& empty);
   /// The next effect will be preceded by a SELECT, as the first of a new file must be.
   void forget_database() { database_.reset(); }
 
-  log_offset end_offset() const { return taken_ + pending_.size(); }
+  log_offset end_offset() const { return taken_ + pending_size(); }
   log_offset safe_offset() const { return safe_; }
   void mark_safe(log_offset offset) { safe_ = offset; }
 
@@ -65,6 +64,7 @@ class effect_log {
   void set_stalled(bool stalled) { stalled_ = stalled; }
 
  private:
+  std::size_t pending_size() const { return effects_in_scope_ > 0 ? scope_start_ : pending_.size(); }
   void record(std::size_t database, std::span<const std::string_view> command);
   void close_scope();
 

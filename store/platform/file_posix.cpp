@@ -9,6 +9,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -66,6 +67,21 @@ class posix_file final : public file {
       bytes.remove_prefix(static_cast<std::size_t>(count));
       offset += static_cast<std::uint64_t>(count);
     }
+  }
+
+  void reserve(std::uint64_t wanted) override {
+    if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && wanted > limit.rlim_cur) {
+      throw file_error{"extend", path_, std::make_error_code(std::errc::file_too_large)};
+    }
+#ifdef __linux__
+    const std::uint64_t present = size();
+    if (wanted <= present) return;
+    const int result = uninterrupted([&] {
+      return ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(present),
+                         static_cast<off_t>(wanted - present));
+    });
+    if (result < 0 && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)) throw_errno("extend", path_);
+#endif
   }
 
   void resize(std::uint64_t size) override {

@@ -115,6 +115,17 @@ class windows_file final : public file, public file_lock {
     }
   }
 
+  void reserve(std::uint64_t wanted) override {
+    // Asking for less than the size would cut the file.
+    if (wanted <= size()) return;
+    FILE_ALLOCATION_INFO space{};
+    space.AllocationSize.QuadPart = static_cast<LONGLONG>(wanted);
+    if (!SetFileInformationByHandle(handle_.get(), FileAllocationInfo, &space, sizeof space) &&
+        GetLastError() == ERROR_DISK_FULL) {
+      throw_last_error("extend", path_);
+    }
+  }
+
   void resize(std::uint64_t size) override {
     FILE_END_OF_FILE_INFO end{};
     end.EndOfFile.QuadPart = static_cast<LONGLONG>(size);

@@ -88,6 +88,10 @@ class simulated_file_system::open_file final : public store::file {
     if (store_part(offset, bytes) < bytes.size()) throw_file_error(path_, std::errc::no_space_on_device);
   }
 
+  void reserve(std::uint64_t wanted) override {
+    if (wanted > largest_size()) throw_file_error(path_, std::errc::no_space_on_device);
+  }
+
   void resize(std::uint64_t size) override {
     owner_.begin(file_call::resize, path_);
     node_->add({.offset = size});
@@ -106,11 +110,18 @@ class simulated_file_system::open_file final : public store::file {
   }
 
  private:
-  std::size_t store_part(std::size_t offset, std::string_view bytes) {
+  std::size_t largest_size() {
     const std::size_t others = owner_.used_bytes() - size();
-    const std::size_t largest = std::max<std::size_t>(size(), owner_.capacity - std::min(others, owner_.capacity));
+    return std::max<std::size_t>(size(), owner_.capacity - std::min(others, owner_.capacity));
+  }
+
+  std::size_t store_part(std::size_t offset, std::string_view bytes) {
+    const std::size_t largest = largest_size();
     bytes = bytes.substr(0, largest - std::min(offset, largest));
-    if (!bytes.empty()) node_->add({.offset = offset, .bytes = std::string{bytes}});
+    if (bytes.empty()) return 0;
+    // Appending zeros is the same as growing, which is much quicker to tear.
+    const bool only_grows = offset >= size() && bytes.find_first_not_of('\0') == std::string_view::npos;
+    node_->add(only_grows ? node::change{.offset = offset + bytes.size()} : node::change{offset, std::string{bytes}});
     return bytes.size();
   }
 

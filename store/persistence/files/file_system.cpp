@@ -29,6 +29,12 @@ bool is_plain_file_name(std::string_view name) {
          name.find_first_of(path_separators) == std::string_view::npos && name.find('\0') == std::string_view::npos;
 }
 
+std::string read_part(file& source, std::uint64_t offset, std::size_t length) {
+  std::string bytes(length, '\0');
+  bytes.resize(source.read_at(offset, bytes));
+  return bytes;
+}
+
 bool try_remove(file_system& files, const std::string& path) noexcept {
   try {
     files.remove(path);

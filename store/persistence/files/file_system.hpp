@@ -33,6 +33,9 @@ class file {
   virtual std::size_t read_at(std::uint64_t offset, std::span<char> room) = 0;
   /// After a failure, any part of `bytes` may have been written.
   virtual void write_at(std::uint64_t offset, std::string_view bytes) = 0;
+  /// Sets space aside, where the platform can, so that writes up to `size` will not find the disk full. The file's
+  /// size stays as it is.
+  virtual void reserve(std::uint64_t size) = 0;
   virtual void resize(std::uint64_t size) = 0;
   /// Makes the content and size survive a power cut. After a failure, whatever was written since the last sync may be
   /// lost even if a further sync succeeds, unless it is written again.
@@ -86,6 +89,9 @@ std::string folder_of(std::string_view path);
 std::string name_of(std::string_view path);
 /// Whether `name` can only mean an entry of the folder that it is joined to.
 bool is_plain_file_name(std::string_view name);
+
+/// Up to `length` bytes.
+std::string read_part(file& source, std::uint64_t offset, std::size_t length);
 
 /// For cleaning up, where a failure leaves nothing better to do. Returns whether the file is gone.
 bool try_remove(file_system& files, const std::string& path) noexcept;
