@@ -70,12 +70,14 @@ void connection::resume() {
 void connection::wake() { owner_.flush().add(*this); }
 
 void connection::hold_until(store::log_offset barrier) {
+  if (closed_ || held) return;
+  owner_.sessions().on_buffers_changed(*this);
   if (output().size() != open_covered_) open_barrier_ = barrier;
   open_covered_ = output().size();
 }
 
 bool connection::release(store::log_offset safe) {
-  if (state() == session_state::killed) close();
+  if (state() == session_state::killed && !held) close();
   while (!closed_ && !writing_) {
     if (sealed_.empty()) {
       // Bytes that came after `hold_until` have no barrier yet. They have asked for the next flush.
@@ -87,7 +89,7 @@ bool connection::release(store::log_offset safe) {
     if (sealed_barrier_ > safe) break;
     write();
   }
-  if (closed_) return false;
+  if (closed_ || held) return false;
   if (is_finished()) {
     close();
   } else if (can_run_again()) {
@@ -132,6 +134,7 @@ bool connection::is_finished() const {
 }
 
 void connection::close() {
+  if (held) return set_state(session_state::killed);
   if (std::exchange(closed_, true)) return;
   error_code ignored;
   socket_.close(ignored);

@@ -65,6 +65,7 @@ void connection_set::look_after_some() {
 
     const store::unix_ms idle = parts_.keys.now() - client.active_at;
     if (idle > quiet_after) client.trim();
+    parts_.sessions.on_buffers_changed(client);
     const bool waits_on_purpose = client.state() == store::session_state::blocked ||
                                   client.state() == store::session_state::deferred || client.subscriptions.any() ||
                                   client.monitoring;

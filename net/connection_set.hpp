@@ -43,6 +43,7 @@ class connection_set {
   const command_strand& strand() const { return strand_; }
   flush_stage& flush() const { return flush_; }
   store::request_runner& requests() const { return parts_.requests; }
+  store::session_registry& sessions() const { return parts_.sessions; }
   traffic_statistics& traffic() { return traffic_; }
 
  private:

@@ -48,6 +48,8 @@ class reply_writer {
   void bulk(std::string_view bytes) { write_bulk(bytes); }
   void bulk(const shared_bytes& bytes) { write_shared_bulk(bytes); }
   void real(double value) { resp3() ? write_real(value) : write_bulk(number_text{value}); }
+  /// A number that has more digits than a double.
+  void real(std::string_view digits) { resp3() ? write_real_digits(digits) : write_bulk(digits); }
   void boolean(bool value) { resp3() ? write_boolean(value) : write_integer(value ? 1 : 0); }
   void big_number(std::string_view digits) { resp3() ? write_big_number(digits) : write_bulk(digits); }
   /// Text for people; `format` has three letters.
@@ -102,6 +104,7 @@ class reply_writer {
   virtual void write_bulk(std::string_view bytes) = 0;
   virtual void write_shared_bulk(const shared_bytes& bytes) { write_bulk(bytes.view()); }
   virtual void write_real(double value) = 0;
+  virtual void write_real_digits(std::string_view digits) { write_real(parse_double(digits).value_or(0)); }
   virtual void write_boolean(bool value) = 0;
   virtual void write_big_number(std::string_view digits) = 0;
   virtual void write_verbatim(std::string_view text, std::string_view format) = 0;

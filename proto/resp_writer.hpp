@@ -23,6 +23,7 @@ class resp_writer final : public reply_writer {
   void write_bulk(std::string_view bytes) override;
   void write_shared_bulk(const shared_bytes& bytes) override;
   void write_real(double value) override;
+  void write_real_digits(std::string_view digits) override { write_line(',', digits); }
   void write_boolean(bool value) override;
   void write_big_number(std::string_view digits) override;
   void write_verbatim(std::string_view text, std::string_view format) override;

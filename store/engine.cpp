@@ -1,6 +1,8 @@
 #include "store/engine.hpp"
 
+#include "store/access/access_control.hpp"
 #include "store/blocking/blocked_clients.hpp"
+#include "store/clients/client_management.hpp"
 #include "store/commands/families.hpp"
 #include "store/commands/streams/stream_commands.hpp"
 #include "store/persistence/files/data_folder.hpp"
@@ -16,6 +18,8 @@ namespace strandkv::store {
 struct engine::features {
   features(core& parts, const engine_options& options)
       : admin{parts},
+        access{parts},
+        clients{parts, access},
         blocking{parts},
         streams{parts, blocking},
         multi{parts},
@@ -37,6 +41,8 @@ struct engine::features {
   }
 
   administration admin;
+  access_control access;
+  client_management clients;
   blocked_clients blocking;
   stream_commands streams;
   transactions multi;

@@ -38,6 +38,8 @@ class blocked_clients {
   void retry_at(const session& client, unix_ms time);
   /// Has the waiters of a key look again after a change that observers do not hear of.
   void signal(std::size_t database, std::string_view key);
+  /// Ends a client's wait with `error`, or if that is empty, as a timeout. False if it was not waiting.
+  bool interrupt(std::uint64_t client_id, std::string_view error);
 
  private:
   class lines;

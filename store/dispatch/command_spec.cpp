@@ -1,5 +1,7 @@
 #include "store/dispatch/command_spec.hpp"
 
+#include "store/support/text.hpp"
+
 namespace strandkv::store {
 namespace {
 
@@ -25,6 +27,13 @@ acl_category categories_of(const command_spec& spec) {
   if (has(spec.flags, command_flag::pubsub)) all |= pubsub;
   if (has(spec.flags, command_flag::blocking)) all |= blocking;
   return all | (has(spec.flags, command_flag::fast) ? fast : slow);
+}
+
+acl_category category_named(std::string_view name) {
+  for (std::size_t bit = 0; bit < acl_category_names.size(); ++bit) {
+    if (equals_ignoring_case(name, acl_category_names[bit])) return static_cast<acl_category>(1U << bit);
+  }
+  return acl_category::none;
 }
 
 std::vector<found_key> keys_of(const command_spec& spec, std::span<const std::string_view> words) {

@@ -132,6 +132,9 @@ struct command_spec {
 /// Those that were declared and those that follow from the flags and the group.
 acl_category categories_of(const command_spec& spec);
 
+/// `none` for an unknown name.
+acl_category category_named(std::string_view name);
+
 /// The keys among a call's words. Empty if the words do not fit the declaration.
 std::vector<found_key> keys_of(const command_spec& spec, std::span<const std::string_view> words);
 

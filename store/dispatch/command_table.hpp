@@ -57,8 +57,13 @@ class command_table {
 
   /// The command or subcommand that `words` call. Null if there is none.
   const command* find(arguments words) const;
-  /// By its whole name, as in "client|kill".
+  /// The same under the names of the declarations, for a log, which no `rename` may make unreadable.
+  const command* find_declared(arguments words) const;
+  /// By its whole declared name, as in "client|kill", even if it was renamed.
   const command* find_named(std::string_view name) const;
+  /// Gives a top-level command another name, or with an empty one, none. False if either name does not fit.
+  bool rename(std::string_view name, std::string_view new_name);
+  bool is_callable(const command& entry) const;
   /// Subcommands included.
   std::span<const std::unique_ptr<command>> all() const { return commands_; }
 

@@ -109,6 +109,9 @@ class session {
   bool no_touch = false;
   bool no_evict = false;
   bool monitoring = false;
+  /// It runs, or has been told of, a script that is suspended half-way. Until the script ends, its owner leaves its
+  /// output where it is, runs none of its commands, and neither removes nor destroys it.
+  bool held = false;
   reply_mode replying = reply_mode::on;
   transaction_state transaction;
   subscription_counts subscriptions;

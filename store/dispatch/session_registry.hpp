@@ -15,6 +15,8 @@ class session_registry {
   /// RESET, and also just before `on_close`: each feature drops what it keeps for the session.
   hook<session&> on_reset;
   hook<session&> on_close;
+  /// A session's owner calls this before it sends replies, and now and then while it cannot.
+  hook<session&> on_buffers_changed;
 
   void add(session& client, unix_ms now) {
     client.id = ++last_id_;

@@ -1,12 +1,22 @@
 #pragma once
 
+#include "store/pubsub/broker.hpp"
+#include "store/pubsub/key_tracker.hpp"
+#include "store/pubsub/keyspace_notifier.hpp"
+
 namespace strandkv::store {
 
-struct core;
-
+/// All that is pushed to clients: pub/sub, keyspace notifications and the invalidations of client-side caching.
 class messaging {
  public:
-  explicit messaging(core& /*parts*/) {}
+  explicit messaging(core& parts);
+
+  const broker& hub() const { return hub_; }
+
+ private:
+  broker hub_;
+  keyspace_notifier notifier_;
+  key_tracker tracker_;
 };
 
 }  // namespace strandkv::store

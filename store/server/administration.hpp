@@ -1,27 +1,27 @@
 #pragma once
 
-#include "store/core.hpp"
-#include "store/dispatch/handler.hpp"
+#include "store/server/protection.hpp"
+#include "store/server/server_info.hpp"
 
 namespace strandkv::store {
 
+class command_table;
+
+/// The commands about the server itself: COMMAND, CONFIG, INFO, DEBUG and a few small ones.
 class administration {
  public:
-  explicit administration(core& parts) {
-    parts.commands.add(
-        command_declaration<>{
-            [](command_context&, arg_reader&, reply_writer& reply) { reply.status("PONG"); },
-            {.name = "ping", .summary = "", .since = "", .group = command_group::connection, .arity = -1}},
-        command_declaration{nullptr,
-                            {.name = "debug",
-                             .summary = "",
-                             .since = "",
-                             .group = command_group::server,
-                             .arity = -2,
-                             .flags = flag::admin | flag::private_subcommands}},
-        command_declaration{
-            nullptr, {.name = "client", .summary = "", .since = "", .group = command_group::connection, .arity = -2}});
-  }
+  explicit administration(core& parts);
+
+  protection& guard() { return guard_; }
+
+ private:
+  protection guard_;
+  server_info info_;
 };
+
+void add_command_commands(command_table& commands);
+void add_config_commands(core& parts, protection& guard);
+void add_debug_commands(core& parts, protection& guard);
+void add_server_commands(core& parts);
 
 }  // namespace strandkv::store

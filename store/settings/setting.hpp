@@ -73,6 +73,9 @@ class setting {
 
 class setting_registry {
  public:
+  /// CONFIG REWRITE. Empty unless the settings came from a file.
+  std::function<refusal()> write_back;
+
   /// By name or alias, in any letter case.
   setting* find(std::string_view name) const;
   /// Every name and alias, in order.

@@ -58,6 +58,8 @@ void test_client::resume() {
 }
 
 void test_client::release(store::log_offset barrier, store::log_offset safe) {
+  if (held) return;
+  if (connected_) server_.parts().sessions.on_buffers_changed(*this);
   if (state() == store::session_state::killed) disconnect();
   if (!connected_) return;
   if (!output().empty()) held_.emplace_back(barrier, output().take());

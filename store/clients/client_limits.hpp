@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "store/dispatch/session.hpp"
+#include "store/settings/setting.hpp"
+#include "store/support/info_registry.hpp"
+
+namespace strandkv::store {
+
+struct core;
+
+struct output_limit {
+  std::int64_t hard = 0;
+  std::int64_t soft = 0;
+  std::int64_t soft_seconds = 0;
+};
+
+/// `client-output-buffer-limit`: one limit each for normal clients, replicas and subscribers.
+class output_limit_setting final : public value_setting<std::array<output_limit, 3>> {
+ public:
+  explicit output_limit_setting(setting_registry& settings);
+  std::string text() const override;
+
+ private:
+  refusal parse(std::string_view text) override;
+};
+
+/// Closes the clients that cost too much memory, alone or together.
+class client_limits {
+ public:
+  explicit client_limits(core& parts);
+
+  /// Call when a client's buffers may have grown, before its replies are sent.
+  void check(session& client);
+  /// The memory of all clients, as last checked.
+  std::size_t total_memory() const { return total_memory_; }
+
+ private:
+  struct usage {
+    std::size_t memory = 0;
+    unix_ms over_soft_limit_since = never;
+  };
+
+  bool is_over_output_limit(const session& client, usage& used) const;
+  std::size_t memory_limit() const;
+  void evict_largest();
+  void write_statistics(info_writer& out) const;
+
+  core& parts_;
+  output_limit_setting output_limits_;
+  text_setting memory_limit_;
+  std::size_t default_memory_limit_;
+  boost::unordered_flat_map<const session*, usage> usage_;
+  std::size_t total_memory_ = 0;
+  std::uint64_t output_disconnections_ = 0;
+  std::uint64_t evictions_ = 0;
+};
+
+}  // namespace strandkv::store
