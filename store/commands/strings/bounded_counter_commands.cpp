@@ -48,11 +48,7 @@ struct float_counter {
     return result.is_finite() ? std::optional{result} : std::nullopt;
   }
   static std::optional<number> difference(number left, number right) { return sum(left, -right); }
-  static void write(reply_writer& reply, number value) {
-    const std::string digits = value.text();
-    const std::optional<double> near = reply.resp3() ? proto::parse_double(digits) : std::nullopt;
-    near ? reply.real(*near) : reply.bulk(digits);
-  }
+  static void write(reply_writer& reply, number value) { reply.real(value.text()); }
 };
 
 /// `role` is how the error names the number.
