@@ -13,6 +13,10 @@ struct scored_member {
   double score = 0;
 };
 
+inline constexpr auto comes_before = [](const scored_member& left, const scored_member& right) {
+  return left.score != right.score ? left.score < right.score : left.member < right.member;
+};
+
 /// A gap in the order: just before, or just after, all that equals the fields that are given.
 /// Without a score it is meaningful only where all scores are equal.
 struct order_boundary {

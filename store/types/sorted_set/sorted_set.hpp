@@ -43,19 +43,27 @@ class sorted_set final : public collection {
   /// The rank of the first member after `boundary`.
   std::size_t count_before(const order_boundary& boundary) const;
 
-  /// Calls `visit(scored_member)` for ranks below `size`. It starts in logarithmic time, so a huge set can be walked
-  /// in slices.
+  /// Calls `visit(scored_member)` for ranks below `size` while it returns true, and returns whether it always did.
+  /// It starts in logarithmic time, so a huge set can be walked in slices.
   template <class Visit>
-  void for_each(rank_range ranks, rank_order order, const Visit& visit) const {
+  bool visit_while(rank_range ranks, rank_order order, const Visit& visit) const {
     const bool ascending = order == rank_order::ascending;
     while (!ranks.empty()) {
       const member_place start = place_at(ascending ? ranks.first : ranks.end - 1);
       const std::size_t run = std::min(ranks.size(), ascending ? start.block->size() - start.index : start.index + 1);
       for (std::size_t step = 0; step < run; ++step) {
-        visit((*start.block)[ascending ? start.index + step : start.index - step]);
+        if (!visit((*start.block)[ascending ? start.index + step : start.index - step])) return false;
       }
       ascending ? ranks.first += run : ranks.end -= run;
     }
+    return true;
+  }
+  template <class Visit>
+  void for_each(rank_range ranks, rank_order order, const Visit& visit) const {
+    visit_while(ranks, order, [&](const scored_member& item) {
+      visit(item);
+      return true;
+    });
   }
   template <class Visit>
   void for_each(const Visit& visit) const {

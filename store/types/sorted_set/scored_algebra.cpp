@@ -1,0 +1,143 @@
+#include "store/types/sorted_set/scored_algebra.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "store/support/string_map.hpp"
+#include "store/types/set/member_set.hpp"
+#include "store/types/sorted_set/sorted_set.hpp"
+
+namespace strandkv::store {
+namespace {
+
+/// Infinity times zero, and the sum of opposite infinities, count as zero.
+double zero_if_nan(double score) { return std::isnan(score) ? 0 : score; }
+
+double weighted(const scored_operand& operand, double score, score_aggregate aggregate) {
+  return aggregate == score_aggregate::count ? operand.weight : operand.weight * score;
+}
+
+double aggregated(double so_far, double next, score_aggregate aggregate) {
+  if (aggregate == score_aggregate::min) return std::min(so_far, next);
+  if (aggregate == score_aggregate::max) return std::max(so_far, next);
+  return zero_if_nan(so_far + next);
+}
+
+/// Redis adds scores in this order too, which shows in the last digit.
+void put_smallest_first(std::span<scored_operand> operands) {
+  std::ranges::stable_sort(operands, {}, &scored_operand::size);
+}
+
+std::vector<scored_member> in_order(std::vector<scored_member> items) {
+  std::ranges::sort(items, comes_before);
+  return items;
+}
+
+template <class Visit>
+void visit_intersection(std::span<scored_operand> operands, score_aggregate aggregate, const Visit& visit) {
+  put_smallest_first(operands);
+  operands.front().visit_while([&](const scored_member& item) {
+    double total = zero_if_nan(weighted(operands.front(), item.score, aggregate));
+    for (const scored_operand& other : operands.subspan(1)) {
+      const std::optional<double> score = other.score_of(item.member);
+      if (!score) return true;
+      total = aggregated(total, weighted(other, *score, aggregate), aggregate);
+    }
+    return visit(scored_member{item.member, total});
+  });
+}
+
+}  // namespace
+
+scored_operand::scored_operand(const collection* items) {
+  if (items == nullptr) return;
+  if (items->type() == value_type::set)
+    plain_ = static_cast<const member_set*>(items);
+  else
+    sorted_ = static_cast<const sorted_set*>(items);
+}
+
+std::size_t scored_operand::size() const {
+  if (sorted_ != nullptr) return sorted_->size();
+  return plain_ != nullptr ? plain_->size() : 0;
+}
+
+std::optional<double> scored_operand::score_of(std::string_view member) const {
+  if (sorted_ != nullptr) return sorted_->score_of(member);
+  return plain_ != nullptr && plain_->contains(member) ? std::optional{1.0} : std::nullopt;
+}
+
+void scored_operand::visit_while(const std::function<bool(const scored_member&)>& visit) {
+  constexpr std::size_t step = 256;
+  bool wanted = true;
+  const auto offer = [&](const scored_member& item) { wanted = wanted && visit(item); };
+  if (sorted_ != nullptr) {
+    sorted_->visit_while({0, size()}, rank_order::ascending, visit);
+  } else if (plain_ != nullptr && plain_->is_packed()) {
+    if (spelled_out_.empty()) plain_->for_each([&](std::string_view member) { spelled_out_.emplace_back(member); });
+    for (const std::string& member : spelled_out_) offer({member, 1});
+  } else if (plain_ != nullptr) {
+    std::uint64_t cursor = 0;
+    do {
+      cursor = plain_->scan(cursor, step, [&](std::string_view member) { offer({member, 1}); });
+    } while (wanted && cursor != 0);
+  }
+}
+
+std::vector<scored_member> scored_union(std::span<scored_operand> operands, score_aggregate aggregate) {
+  put_smallest_first(operands);
+  boost::unordered_flat_map<std::string_view, double, seeded_hash> totals;
+  totals.reserve(operands.back().size());
+  for (scored_operand& operand : operands) {
+    operand.visit_while([&](const scored_member& item) {
+      const double score = zero_if_nan(weighted(operand, item.score, aggregate));
+      const auto [total, is_new] = totals.try_emplace(item.member, score);
+      if (!is_new) total->second = aggregated(total->second, score, aggregate);
+      return true;
+    });
+  }
+  std::vector<scored_member> result;
+  result.reserve(totals.size());
+  for (const auto& [member, score] : totals) result.push_back({member, score});
+  return in_order(std::move(result));
+}
+
+std::vector<scored_member> scored_intersection(std::span<scored_operand> operands, score_aggregate aggregate) {
+  std::vector<scored_member> result;
+  visit_intersection(operands, aggregate, [&](const scored_member& item) {
+    result.push_back(item);
+    return true;
+  });
+  return in_order(std::move(result));
+}
+
+std::size_t intersection_size(std::span<scored_operand> operands, std::size_t limit) {
+  std::size_t count = 0;
+  visit_intersection(operands, score_aggregate::sum, [&](const scored_member&) { return ++count != limit; });
+  return count;
+}
+
+std::vector<scored_member> scored_difference(std::span<scored_operand> operands) {
+  // Operands smaller than the first are merged and the others are probed, so none costs more than its own size.
+  boost::unordered_flat_set<std::string_view, seeded_hash> merged;
+  std::vector<const scored_operand*> probed;
+  for (scored_operand& other : operands.subspan(1)) {
+    if (other.size() >= operands.front().size()) {
+      probed.push_back(&other);
+      continue;
+    }
+    other.visit_while([&](const scored_member& item) {
+      merged.insert(item.member);
+      return true;
+    });
+  }
+  std::vector<scored_member> result;
+  operands.front().visit_while([&](const scored_member& item) {
+    const auto has_item = [&](const scored_operand* other) { return other->score_of(item.member).has_value(); };
+    if (!merged.contains(item.member) && std::ranges::none_of(probed, has_item)) result.push_back(item);
+    return true;
+  });
+  return in_order(std::move(result));
+}
+
+}  // namespace strandkv::store
