@@ -71,19 +71,22 @@ struct increx_options {
 
   void read(arg_reader& args) {
     while (args.more()) {
-      if (accept_step(args) || (!expiry.was_given() && expiry.accept(args))) continue;
-      if (!lower_bound && args.accept("LBOUND", 1))
-        lower_bound = args.next();
-      else if (!upper_bound && args.accept("UBOUND", 1))
-        upper_bound = args.next();
-      else if (!saturates && args.accept("SATURATE"))
-        saturates = true;
-      else if (!only_sets_first_deadline && args.accept("ENX"))
-        only_sets_first_deadline = true;
-      else
-        args.fail(errors::syntax);
-      if (only_sets_first_deadline && expiry.is_timeless()) args.fail(errors::syntax);
+      if (!accept_one(args) || (only_sets_first_deadline && expiry.is_timeless())) args.fail(errors::syntax);
     }
+  }
+
+  bool accept_one(arg_reader& args) {
+    if (!lower_bound && args.accept("LBOUND", 1))
+      lower_bound = args.next();
+    else if (!upper_bound && args.accept("UBOUND", 1))
+      upper_bound = args.next();
+    else if (!saturates && args.accept("SATURATE"))
+      saturates = true;
+    else if (!only_sets_first_deadline && args.accept("ENX"))
+      only_sets_first_deadline = true;
+    else
+      return accept_step(args) || (!expiry.was_given() && expiry.accept(args));
+    return true;
   }
 
   bool accept_step(arg_reader& args) {

@@ -61,7 +61,7 @@ void set_string(command_context& context, arg_reader& args, reply_writer& reply,
   if (args.failed()) return reply.error(args.error());
 
   // Only a read counts as a hit or a miss.
-  if (options.returns_old) context.db().find(name);
+  if (options.returns_old) context.db().find(name, lookup::inspect);
   key_editor key = context.db().edit(name);
   const record* const old = key.current();
   if (const std::string_view error = options.objection_to(old); !error.empty()) return reply.error(error);

@@ -24,7 +24,8 @@ FAMILY = Family(
         "PFMERGE <key> [<key>...]",
         "PFDEBUG (ENCODING|DECODE) <key>",
         Command("PFDEBUG (TODENSE|GETREG) <key>", weight=0.1),
-        Command("PFDEBUG SIMD ON", weight=0.1),
+        # Redis answers twice to any other word than ON or OFF.
+        Command("PFDEBUG SIMD ON", weight=0.1, mutate=False),
         Command("SET <key> <sketch>", mutate=False),
         "DEL <key>",
         # Redis keeps a part of a PFADD that meets corruption, so damaged sketches are only read.

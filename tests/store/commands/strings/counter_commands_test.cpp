@@ -43,6 +43,7 @@ BOOST_AUTO_TEST_CASE(increx_with_enx_sets_only_a_first_deadline) {
   client("INCREX n PERSIST");
   BOOST_TEST(server.effects() == "['SET' 'n' '1' 'PXAT' '1893456010000'] ['SET' 'n' '2' 'KEEPTTL'] ['SET' 'n' '3']");
   BOOST_TEST(client("INCREX n ENX") == "-ERR ENX flag requires an expiration");
+  BOOST_TEST(client("INCREX n ENX PERSIST") == "-ERR syntax error");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
