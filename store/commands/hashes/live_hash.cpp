@@ -25,7 +25,7 @@ void remove_named_if_overdue(const keyspace& keys, key_editor& key, arguments na
   key.announce(event_class::generic, "del");
 }
 
-void remove_all_overdue(const keyspace& keys, key_editor key) {
+void remove_all_overdue(const keyspace& keys, key_editor& key) {
   field_hash& fields = *key.find<field_hash>();
   while (keys.has_passed(fields.earliest_deadline())) {
     const std::vector<std::string> expired = fields.remove_expired(keys.now());
@@ -45,8 +45,7 @@ live_hash live_hash::read(command_context& context, std::string_view key, argume
   const live_hash found{context, key, lookup::read};
   const auto has_expired = [&](std::string_view name) { return is_overdue(context.keys(), *found.fields_, name); };
   if (!found.may_remove_fields() || std::ranges::none_of(names, has_expired)) return found;
-  {
-    key_editor editor = context.db().edit(key);
+  if (key_editor editor = context.db().edit(key); !editor.awaits_snapshot()) {
     remove_named_if_overdue(context.keys(), editor, names);
   }
   return {context, key, lookup::peek};
@@ -55,7 +54,9 @@ live_hash live_hash::read(command_context& context, std::string_view key, argume
 live_hash live_hash::read_whole(command_context& context, std::string_view key) {
   const live_hash found{context, key, lookup::read};
   if (!found.may_remove_fields()) return found;
-  remove_all_overdue(context.keys(), context.db().edit(key));
+  if (key_editor editor = context.db().edit(key); !editor.awaits_snapshot()) {
+    remove_all_overdue(context.keys(), editor);
+  }
   return {context, key, lookup::peek};
 }
 

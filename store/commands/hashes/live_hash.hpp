@@ -36,7 +36,8 @@ class field_names {
 /// A key read as a hash, without the expired fields that may still be in it. A missing key has no fields.
 class live_hash {
  public:
-  /// These remove expired fields on the way, unless removals are held: those among `names`, or all of them.
+  /// These remove expired fields on the way: those among `names`, or all of them. They only hide them while removals
+  /// are held, or while a snapshot needs the hash as it is.
   static live_hash read(command_context& context, std::string_view key, arguments names);
   static live_hash read_whole(command_context& context, std::string_view key);
 

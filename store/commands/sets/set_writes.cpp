@@ -79,7 +79,7 @@ constexpr command_declaration smove_command{
      .element = 3}};
 
 void pop_all_members(command_context& context, key_editor& key, reply_writer& reply) {
-  key.find<member_set>()->for_each([&](const set_member& member) { reply.bulk(member.view()); });
+  typed_value<member_set> { key.current() } -> for_each([&](const set_member& member) { reply.bulk(member.view()); });
   key.erase();
   key.changed(event_class::set, "spop");
   key.announce(event_class::generic, "del");
@@ -115,7 +115,7 @@ void spop(command_context& context, arg_reader& args, reply_writer& reply) {
   if (key.holds_other_than(value_type::set)) return reply.error(errors::wrong_type);
   if (!key.exists() || wanted == 0) return counted ? reply.set(0) : reply.null();
 
-  const std::size_t size = key.find<member_set>()->size();
+  const std::size_t size = key.current()->items().size();
   if (counted) reply.set(std::min(wanted, size));
   if (counted && wanted >= size) return pop_all_members(context, key, reply);
   pop_some_members(context, key, reply, wanted);
