@@ -4,7 +4,12 @@ project(strandkv VERSION 0.1.0 DESCRIPTION "A Redis-compatible server on Boost.A
 option(STRANDKV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRANDKV_BUILD_SERVER "Build strandkv-server" ${PROJECT_IS_TOP_LEVEL})
 option(STRANDKV_SCRIPTING "Lua scripts and functions, with LuaJIT" ON)
+option(STRANDKV_MIMALLOC "Give strandkv-server, but never the library, the mimalloc allocator" ON)
+option(STRANDKV_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(STRANDKV_LTO "Optimise at link time, if the toolchain can" OFF)
+option(STRANDKV_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
+include(configs/cmake/compiler.cmake)
 include(configs/cmake/dependencies.cmake)
 include(configs/cmake/targets.cmake)
 

@@ -1,36 +1,68 @@
+#include <utility>
+
 #include <strandkv/server.hpp>
 
+#include "app/server/life_cycle.hpp"
 #include "net/reactor.hpp"
-#include "store/persistence/files/native_file_system.hpp"
 
 namespace strandkv {
 
-struct server::state {
-  std::shared_ptr<net::reactor> reactor;
+namespace asio = boost::asio;
+
+/// Carries the host's calls, from whatever thread, to the strand.
+class server::implementation {
+ public:
+  implementation(const asio::any_io_executor& executor, options chosen)
+      : life_{std::make_shared<app::life_cycle>(std::move(chosen))},
+        reactor_{app::life_cycle::make_reactor(life_, executor)} {}
+
+  ~implementation() {
+    life_->host().detach();
+    reactor_->shut_down({});
+  }
+
+  void run(app::life_cycle::run_handler handler) const {
+    reactor_->strand().post(
+        [life = life_.get(), handler = std::move(handler)]() mutable { life->run(std::move(handler)); });
+  }
+
+  /// It may be called after the server is gone.
+  auto make_canceller() const {
+    return [life = life_.get(), weak = std::weak_ptr{reactor_}](asio::cancellation_type type) {
+      const std::shared_ptr<net::reactor> reactor = weak.lock();
+      if (!reactor || (type & asio::cancellation_type::terminal) == asio::cancellation_type::none) return;
+      reactor->strand().post([life] { life->stop(if_unsaved::stop); });
+    };
+  }
+
+  asio::any_io_executor executor() const { return reactor_->strand().host_executor(); }
+
+  void stop(if_unsaved choice) const {
+    reactor_->strand().post([life = life_.get(), choice] { life->stop(choice); });
+  }
+
+  std::string failure() const { return life_->host().failure(); }
+
+ private:
+  std::shared_ptr<app::life_cycle> life_;
+  std::shared_ptr<net::reactor> reactor_;
 };
 
-server::server(const boost::asio::any_io_executor& executor, const options& chosen)
-    : state_{std::make_unique<state>()} {
-  state_->reactor = net::reactor::create(
-      executor, {.files = chosen.persistent ? store::native_file_system() : nullptr,
-                 .log = [log = chosen.log](store::log_level, std::string_view line) { log(line); }});
-  if (chosen.port) state_->reactor->listeners().set_default_port(*chosen.port);
-  for (const auto& [name, value] : chosen.settings) {
-    store::setting* const found = state_->reactor->engine().parts().settings.find(name);
-    if (found == nullptr || found->assign(value)) chosen.log("Not applied: " + name);
-  }
+server::server(const asio::any_io_executor& executor, options chosen)
+    : implementation_{std::make_unique<implementation>(executor, std::move(chosen))} {}
+
+server::~server() = default;
+
+server::executor_type server::get_executor() const { return implementation_->executor(); }
+
+void server::run(std::function<run_signature> on_end) { implementation_->run(std::move(on_end)); }
+
+std::function<void(asio::cancellation_type)> server::make_canceller() const {
+  return implementation_->make_canceller();
 }
 
-server::~server() { state_->reactor->shut_down({}); }
+void server::stop(if_unsaved choice) { implementation_->stop(choice); }
 
-void server::async_run(std::function<void(const std::string&)> on_stop) {
-  net::reactor& reactor = *state_->reactor;
-  reactor.strand().post([&reactor, on_stop = std::move(on_stop)] { reactor.start(on_stop); });
-}
-
-void server::stop() {
-  net::reactor& reactor = *state_->reactor;
-  reactor.strand().post([&reactor] { reactor.engine().request_shutdown(); });
-}
+std::string server::failure() const { return implementation_->failure(); }
 
 }  // namespace strandkv

@@ -1,25 +1,51 @@
+#include <cstdlib>
+#include <exception>
 #include <iostream>
+#include <span>
+#include <string_view>
+#include <vector>
 
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/signal_set.hpp>
-#include <strandkv/server.hpp>
+#include "app/settings/settings_reader.hpp"
+#include "app/standalone/reference.hpp"
+#include "app/standalone/serve.hpp"
+#include "store/server/version.hpp"
 
-int main(int argc, char** argv) {
-  strandkv::options chosen{
-      .port = 6379, .persistent = true, .log = [](std::string_view line) { std::cout << line << std::endl; }};
-  for (int index = 1; index + 1 < argc; index += 2) chosen.settings.emplace_back(argv[index] + 2, argv[index + 1]);
-  boost::asio::io_context io{1};
-  strandkv::server server{io.get_executor(), chosen};
-  boost::asio::signal_set signals{io, SIGINT, SIGTERM};
-  signals.async_wait([&](boost::system::error_code error, int) {
-    if (!error) server.stop();
-  });
-  int status = 0;
-  server.async_run([&](const std::string& failure) {
-    if (!failure.empty()) std::cerr << failure << '\n';
-    status = failure.empty() ? 0 : 1;
-    signals.cancel();
-  });
-  io.run();
-  return status;
+namespace strandkv::app {
+namespace {
+
+constexpr std::string_view usage = R"(Usage: strandkv-server [FILE] [--name value ...]
+       strandkv-server --help | --version | --help-settings | --help-commands
+
+Serves Redis clients, by default on 127.0.0.1:6379 with the data in the working folder.
+FILE is a redis.conf or JSON, or - for standard input. Any setting can be a flag, and flags override FILE.
+
+  strandkv-server --port 7000 --dir /var/lib/strandkv
+  strandkv-server /etc/redis/redis.conf --appendfsync always
+  strandkv-server --save ""      a pure cache, which writes nothing to disk
+)";
+
+int run(std::span<const std::string_view> arguments) {
+  const std::string_view first = arguments.empty() ? "" : arguments.front();
+  if (first == "--help" || first == "-h") {
+    std::cout << usage;
+  } else if (first == "--version" || first == "-v") {
+    std::cout << "strandkv " << store::strandkv_version() << " (Redis v=" << store::redis_version << ")\n";
+  } else if (first == "--help-settings") {
+    std::cout << settings_reference();
+  } else if (first == "--help-commands") {
+    std::cout << commands_reference();
+  } else {
+    serve(settings_reader::read_command_line(arguments, std::cin));
+  }
+  return EXIT_SUCCESS;
+}
+
+}  // namespace
+}  // namespace strandkv::app
+
+int main(int argc, char** argv) try {
+  return strandkv::app::run(std::vector<std::string_view>{argv + 1, argv + argc});
+} catch (const std::exception& failure) {
+  std::cerr << "strandkv-server: " << failure.what() << '\n';
+  return EXIT_FAILURE;
 }

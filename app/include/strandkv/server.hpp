@@ -3,32 +3,89 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
+#include <utility>
 
 #include <boost/asio/any_io_executor.hpp>
+#include <boost/asio/append.hpp>
+#include <boost/asio/associated_cancellation_slot.hpp>
+#include <boost/asio/async_result.hpp>
+#include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/post.hpp>
+#include <strandkv/error.hpp>
+#include <strandkv/options.hpp>
 
 namespace strandkv {
 
-struct options {
-  std::optional<std::uint16_t> port{};
-  bool persistent = false;
-  std::vector<std::pair<std::string, std::string>> settings{};
-  std::function<void(std::string_view)> log{};
+/// What `server::stop` does if the snapshot that the settings ask for cannot be written.
+enum class if_unsaved : std::uint8_t {
+  /// Stop all the same, and end the run with `errc::storage_failed`.
+  stop,
+  /// Log the cause and go on serving, as Redis does after SIGTERM.
+  keep_running,
 };
 
+/// A Redis-compatible server on the host's executor, which any number of threads may run. It never stops that
+/// executor, installs a signal handler or changes the working folder, and a process may have many servers.
+/// Any thread may call its member functions.
+///
+///     boost::asio::io_context io;
+///     strandkv::server kv{io.get_executor(), {.port = 6380}};
+///     kv.async_run([&](boost::system::error_code error) {
+///       if (error) std::cerr << kv.failure() << '\n';
+///     });
+///     io.run();
 class server {
  public:
-  server(const boost::asio::any_io_executor& executor, const options& chosen);
+  using executor_type = boost::asio::any_io_executor;
+  using run_signature = void(boost::system::error_code);
+
+  /// Touches no socket and no file; mistakes in `chosen` come back from `async_run`.
+  /// The executor's context must outlive the server.
+  explicit server(const executor_type& executor, options chosen = {});
+  server(const server&) = delete;
+  server& operator=(const server&) = delete;
+
+  /// Safe at any time, and does not wait. A server that still runs completes its log, without a snapshot, and ends
+  /// its run: when the executor next runs, or else when the executor's context is destroyed.
   ~server();
-  void async_run(std::function<void(const std::string&)> on_stop);
-  void stop();
+
+  executor_type get_executor() const;
+
+  /// Starts the server, and completes once it has stopped and released its port and files.
+  /// `stop` and the SHUTDOWN command end it without an error; see `errc` for the rest.
+  /// The handler runs on its own executor, never inside this call. Terminal cancellation acts as `stop`.
+  template <boost::asio::completion_token_for<run_signature> Token>
+  auto async_run(Token&& token) {
+    return boost::asio::async_initiate<Token, run_signature>([this](auto handler) { start(std::move(handler)); },
+                                                             token);
+  }
+
+  /// Asks for what SHUTDOWN does: save if the settings say so, sync the log, and close all connections.
+  /// Before `async_run`, it makes the run end at once. Once the server has stopped, it does nothing.
+  void stop(if_unsaved choice = if_unsaved::stop);
+
+  /// Why the run failed, in words for the operator. Empty unless it has.
+  std::string failure() const;
 
  private:
-  struct state;
-  std::unique_ptr<state> state_;
+  class implementation;
+
+  /// Erases the handler's type by hand, as Boost 1.81's `any_completion_handler` cannot be posted.
+  template <class Handler>
+  void start(Handler handler) {
+    auto slot = boost::asio::get_associated_cancellation_slot(handler);
+    if (slot.is_connected()) slot.assign(make_canceller());
+    const auto work = boost::asio::make_work_guard(handler, get_executor());
+    run([kept = std::make_shared<Handler>(std::move(handler)), work, host = get_executor()](auto error) {
+      boost::asio::post(host, boost::asio::append(std::move(*kept), error));
+    });
+  }
+
+  void run(std::function<run_signature> on_end);
+  std::function<void(boost::asio::cancellation_type)> make_canceller() const;
+
+  std::unique_ptr<implementation> implementation_;
 };
 
 }  // namespace strandkv

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <type_traits>
+
+#include <boost/system/error_code.hpp>
+
+namespace strandkv {
+
+/// Why a server's run ended in failure. `server::failure` has the details.
+enum class errc {
+  /// A setting is unknown, or its value was refused.
+  bad_setting = 1,
+  /// It never became ready: the port is taken, say, or the data files are locked or damaged.
+  cannot_start,
+  /// It was running, and could not store what it had to.
+  storage_failed,
+  /// A server runs only once.
+  already_run,
+};
+
+const boost::system::error_category& error_category();
+
+inline boost::system::error_code make_error_code(errc code) { return {static_cast<int>(code), error_category()}; }
+
+}  // namespace strandkv
+
+template <>
+struct boost::system::is_error_code_enum<strandkv::errc> : std::true_type {};

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace strandkv {
+
+/// One line of a redis.conf, such as `{"appendfsync", "always"}`. docs/settings.md lists the names.
+struct setting {
+  std::string name;
+  /// A list has spaces between its words.
+  std::string value;
+  /// Where it was written, such as "redis.conf, line 12". A message about a mistake starts with this.
+  std::string origin{};
+  /// How many words `value` was written as. Only a list may have more or fewer than one.
+  std::size_t words = 1;
+};
+
+/// A setting that the host program honours itself. The server only shows it in CONFIG GET.
+struct host_setting {
+  std::string name;
+  std::string value;
+};
+
+enum class log_level : std::uint8_t { debug, verbose, notice, warning };
+
+/// The defaults give a server that opens no port, writes no file and logs nothing.
+///
+/// The callbacks run one at a time on the server's executor, and never once its destructor has returned.
+/// They must not throw or block.
+struct options {
+  /// The TCP port, on loopback unless the `bind` setting says otherwise. With 0 the system chooses one, and `on_ready`
+  /// tells which. The `port` setting overrides this.
+  std::optional<std::uint16_t> port{};
+  /// An existing folder for the data files. With one, the append-only file is on unless the settings turn it off.
+  std::optional<std::filesystem::path> folder{};
+  /// Applied in order, so a later one overrides an earlier one.
+  std::vector<setting> settings{};
+  std::vector<host_setting> host_settings{};
+  /// Gets each line at or above the `loglevel` setting, with control characters escaped and no line end.
+  std::function<void(log_level level, std::string_view line)> log{};
+  /// Called once, when the server listens and has loaded its data. `port` is 0 if it has no TCP port.
+  std::function<void(std::uint16_t port)> on_ready{};
+};
+
+}  // namespace strandkv

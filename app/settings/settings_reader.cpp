@@ -1,0 +1,135 @@
+#include "app/settings/settings_reader.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <deque>
+#include <fstream>
+#include <system_error>
+
+#include <fmt/core.h>
+
+#include "app/settings/formats.hpp"
+#include "app/settings/paths.hpp"
+#include "proto/inline_words.hpp"
+#include "store/support/glob.hpp"
+#include "store/support/text.hpp"
+
+namespace strandkv::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* command_line = "the command line";
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
+bool is_flag(std::string_view argument) { return argument.starts_with("--"); }
+
+bool has_wildcard(std::string_view text) { return text.find_first_of("*?[") != std::string_view::npos; }
+
+bool is_json(std::string_view text, std::string_view source) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return store::to_lower(source).ends_with(".json") || (first != std::string_view::npos && text[first] == '{');
+}
+
+/// The paths that exist and match, in order. As in a shell, a wildcard skips names that start with a dot.
+std::vector<fs::path> expand_wildcards(const fs::path& pattern) {
+  std::error_code ignored;
+  if (!has_wildcard(to_utf8(pattern)))
+    return fs::exists(pattern, ignored) ? std::vector{pattern} : std::vector<fs::path>{};
+  const std::string wanted = to_utf8(pattern.filename());
+  std::vector<fs::path> found;
+  for (const fs::path& folder : expand_wildcards(pattern.has_parent_path() ? pattern.parent_path() : ".")) {
+    for (const fs::directory_entry& entry : fs::directory_iterator{folder, ignored}) {
+      const std::string name = to_utf8(entry.path().filename());
+      if (name.starts_with('.') && !wanted.starts_with('.')) continue;
+      if (store::glob_matches(wanted, name)) found.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace
+
+std::vector<setting> settings_reader::read_command_line(std::span<const std::string_view> arguments,
+                                                        std::istream& input) {
+  const bool dash_first = !arguments.empty() && arguments.front() == "-";
+  if (dash_first) arguments = arguments.subspan(1);
+  const bool dash_last = !arguments.empty() && arguments.back() == "-";
+  if (dash_last) arguments = arguments.first(arguments.size() - 1);
+
+  settings_reader reader;
+  if (!arguments.empty() && !is_flag(arguments.front())) {
+    reader.read_file(from_utf8(arguments.front()), command_line);
+    arguments = arguments.subspan(1);
+  }
+  if (dash_first || dash_last) reader.read_stream(input, "standard input");
+  reader.read_flags(arguments);
+  return std::move(reader.settings_);
+}
+
+void settings_reader::read_flags(std::span<const std::string_view> arguments) {
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    if (!is_flag(*next))
+      throw settings_error{command_line, fmt::format("expected --name, not {}", proto::quote_word(*next))};
+    const std::string_view flag = next++->substr(2);
+    const std::string_view name = flag.substr(0, flag.find_first_of(" ="));
+    const std::string_view attached = flag.substr(name.size());
+
+    std::vector<std::string_view> words{name};
+    std::deque<std::string> unquoted;
+    if (attached.starts_with('=')) {
+      words.push_back(attached.substr(1));
+    } else if (!proto::split_inline_words(attached, words, unquoted)) {
+      throw settings_error{command_line, fmt::format("unbalanced quotes after --{}", name)};
+    }
+    // The first word of a value may start with dashes, as a password might. Only `save` can do without a value.
+    const bool needs_value = words.size() == 1 && !store::equals_ignoring_case(name, "save");
+    if (needs_value && next != arguments.end()) words.push_back(*next++);
+    while (next != arguments.end() && !is_flag(*next)) words.push_back(*next++);
+    add(make_setting(words, command_line));
+  }
+}
+
+void settings_reader::read_file(const fs::path& path, const std::string& origin) {
+  const std::string name = to_utf8(path);
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) throw settings_error{origin, name + " is a folder, not a settings file"};
+  std::ifstream file{path, std::ios::binary};
+  if (!file)
+    throw settings_error{origin, fmt::format("cannot read {}: {}", name, std::generic_category().message(errno))};
+  if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return fs::equivalent(open, path, ignored); })) {
+    throw settings_error{origin, name + " includes itself"};
+  }
+  open_files_.push_back(path);
+  read_stream(file, name);
+  open_files_.pop_back();
+}
+
+void settings_reader::read_stream(std::istream& input, const std::string& source) {
+  std::string contents;
+  // Stopping at a zero byte also keeps a data file that was named by mistake from being read whole.
+  if (std::getline(input, contents, '\0') && !input.eof()) {
+    throw settings_error{source, "this is not UTF-8 text; if it is UTF-16, save it again as UTF-8"};
+  }
+  std::string_view text = contents;
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  for (const setting& each : is_json(text, source) ? parse_json(text, source) : parse_conf(text, source)) add(each);
+}
+
+void settings_reader::add(const setting& given) {
+  if (store::equals_ignoring_case(given.name, "include")) return include(given);
+  settings_.push_back(given);
+}
+
+void settings_reader::include(const setting& directive) {
+  if (directive.words != 1) throw settings_error{directive.origin, "include takes one path"};
+  const fs::path pattern = from_utf8(directive.value);
+  std::vector<fs::path> paths = expand_wildcards(pattern);
+  // Redis looks only in the working folder.
+  if (paths.empty() && !open_files_.empty()) paths = expand_wildcards(open_files_.back().parent_path() / pattern);
+  if (paths.empty() && !has_wildcard(directive.value)) paths = {pattern};
+  for (const fs::path& path : paths) read_file(path, directive.origin);
+}
+
+}  // namespace strandkv::app

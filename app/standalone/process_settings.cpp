@@ -1,0 +1,45 @@
+#include "app/standalone/process_settings.hpp"
+
+#include <filesystem>
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "app/settings/apply_setting.hpp"
+#include "app/settings/formats.hpp"
+#include "app/settings/paths.hpp"
+#include "store/support/text.hpp"
+
+namespace strandkv::app {
+namespace {
+
+void enter_folder(const setting& dir) {
+  std::error_code error;
+  std::filesystem::current_path(from_utf8(dir.value), error);
+  if (error) throw settings_error{dir.origin, fmt::format("dir \"{}\": {}", dir.value, error.message())};
+}
+
+}  // namespace
+
+void process_settings::take_from(std::vector<setting>& given) {
+  std::optional<setting> dir;
+  for (setting& each : std::exchange(given, {})) {
+    if (store::equals_ignoring_case(each.name, "dir") && each.words == 1) {
+      dir = std::move(each);
+    } else if (registry.find(each.name) == nullptr) {
+      given.push_back(std::move(each));
+    } else if (const store::refusal refused = apply_setting(registry, each)) {
+      throw std::runtime_error{*refused};
+    }
+  }
+  if (dir) enter_folder(*dir);
+}
+
+std::vector<host_setting> process_settings::for_config_get() const {
+  std::vector<host_setting> shown;
+  for (const auto& [name, declared] : registry.by_name()) shown.push_back({std::string{name}, declared->text()});
+  return shown;
+}
+
+}  // namespace strandkv::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <strandkv/options.hpp>
+
+#include "store/settings/setting.hpp"
+
+namespace strandkv::app {
+
+inline constexpr std::uint16_t default_port = 6379;
+
+enum class supervisor : std::uint8_t { none, systemd, automatic };
+
+/// The settings that concern the whole process, which a library must leave alone.
+struct process_settings {
+  /// Moves these settings out of `given`, and makes `dir` the working folder, so that other relative paths start
+  /// there as they do in Redis. Throws `std::runtime_error` for a mistake.
+  void take_from(std::vector<setting>& given);
+  std::vector<host_setting> for_config_get() const;
+
+  store::setting_registry registry{};
+  store::text_setting log_file{registry,
+                               {.name = "logfile",
+                                .summary = "The file that the log is appended to; empty for standard output.",
+                                .change = store::mutability::start_up},
+                               ""};
+  store::text_setting pid_file{registry,
+                               {.name = "pidfile",
+                                .summary = "A file that holds the process id while the server runs.",
+                                .change = store::mutability::start_up},
+                               ""};
+  store::flag_setting daemonize{registry,
+                                {.name = "daemonize",
+                                 .summary = "Go into the background once ready, unless systemd supervises the server.",
+                                 .change = store::mutability::start_up},
+                                false};
+  store::choice_setting<supervisor> supervised{
+      registry,
+      {.name = "supervised",
+       .summary = "With `systemd` or `auto`, report readiness to systemd if it started the server.",
+       .change = store::mutability::start_up},
+      supervisor::none,
+      {"no", "systemd", "auto"}};
+};
+
+}  // namespace strandkv::app

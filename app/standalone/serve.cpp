@@ -1,0 +1,95 @@
+#include "app/standalone/serve.hpp"
+
+#include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+#include <stdexcept>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/signal_set.hpp>
+#include <spdlog/details/os.h>
+#include <strandkv/server.hpp>
+
+#include "app/settings/paths.hpp"
+#include "app/standalone/log_output.hpp"
+#include "app/standalone/process.hpp"
+#include "app/standalone/process_settings.hpp"
+
+namespace strandkv::app {
+namespace {
+
+class pid_file {
+ public:
+  pid_file() = default;
+  pid_file(const pid_file&) = delete;
+  pid_file& operator=(const pid_file&) = delete;
+
+  ~pid_file() {
+    std::error_code ignored;
+    std::filesystem::remove(path_, ignored);
+  }
+
+  bool write(const std::filesystem::path& path) {
+    std::ofstream file{path};
+    if (file << spdlog::details::os::pid() << '\n' << std::flush) path_ = path;
+    return file.good();
+  }
+
+ private:
+  std::filesystem::path path_;
+};
+
+void stop_on_signals(boost::asio::signal_set& signals, server& running) {
+  signals.async_wait([&](boost::system::error_code error, int /*number*/) {
+    if (error) return;
+    running.stop(if_unsaved::keep_running);
+    stop_on_signals(signals, running);
+  });
+}
+
+/// Returns why the server failed, if it did.
+std::string run_until_stopped(options chosen) {
+  boost::asio::io_context io{1};
+  server running{io.get_executor(), std::move(chosen)};
+  boost::asio::signal_set signals{io, SIGINT, SIGTERM};
+  stop_on_signals(signals, running);
+  running.async_run([&](boost::system::error_code /*error*/) { io.stop(); });
+  io.run();
+  return running.failure();
+}
+
+}  // namespace
+
+void serve(std::vector<setting> settings) {
+  process_settings process;
+  process.take_from(settings);
+  const auto log = open_log(*process.log_file);
+  const bool under_systemd = *process.supervised != supervisor::none && started_by_systemd();
+
+  prepare_process();
+  std::optional<background_process> background;
+  if (*process.daemonize && !under_systemd) background.emplace();
+
+  // Written only once the port and the data are ours, so that a second server cannot take the first one's file.
+  pid_file pid;
+  const auto on_ready = [&](std::uint16_t /*port*/) {
+    if (!process.pid_file->empty() && !pid.write(from_utf8(*process.pid_file))) {
+      log(log_level::warning, "Cannot write the pidfile " + *process.pid_file);
+    }
+    if (under_systemd) notify_systemd("READY=1");
+    if (background) background->detach();
+  };
+  const std::string failure = run_until_stopped({.port = default_port,
+                                                 .folder = std::filesystem::current_path(),
+                                                 .settings = std::move(settings),
+                                                 .host_settings = process.for_config_get(),
+                                                 .log = log,
+                                                 .on_ready = on_ready});
+  if (failure.empty()) return log(log_level::notice, "Stopped");
+  if (!process.log_file->empty()) log(log_level::warning, failure);
+  throw std::runtime_error{failure};
+}
+
+}  // namespace strandkv::app

@@ -1,0 +1,23 @@
+# Cross-compiles for 64-bit Windows, with the libraries that configs/scripts/mingw-libraries.sh prepares.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+# A unity unit can have more sections than a plain object file holds.
+set(CMAKE_CXX_FLAGS_INIT "-D_WIN32_WINNT=0x0A00 -Wa,-mbig-obj")
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+if(DEFINED ENV{XDG_CACHE_HOME})
+  set(CMAKE_FIND_ROOT_PATH $ENV{XDG_CACHE_HOME}/strandkv/mingw)
+else()
+  set(CMAKE_FIND_ROOT_PATH $ENV{HOME}/.cache/strandkv/mingw)
+endif()
+set(CMAKE_SYSTEM_PREFIX_PATH /)
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+
+# OpenSSL is the one library that is not linked statically.
+file(GLOB openssl_dlls ${CMAKE_FIND_ROOT_PATH}/bin/*.dll)
+file(COPY ${openssl_dlls} DESTINATION ${CMAKE_BINARY_DIR})

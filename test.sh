@@ -1,0 +1,119 @@
+#!/usr/bin/env bash
+set -euo pipefail
+# shellcheck source=configs/scripts/setup.sh
+source "$(dirname "$(readlink -f "$0")")/configs/scripts/setup.sh"
+cd "$project"
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/strandkv
+
+usage() {
+  cat <<'EOF'
+Usage: ./test.sh [MODE] [ARGUMENT ...]
+Each mode installs the packages that it needs. Those marked * also need micromamba, for conda-forge.
+
+  (none)     the Boost.Test suites; arguments go to ctest
+  sanitize   the same under ASan with UBSan, then under TSan
+  windows  * the same, built with MinGW and run under Wine
+  interop  * the server beside Redis 8.8 and Valkey 9.1; arguments go to Python's unittest
+  bench    * speed and memory beside those two
+  fuzz       each libFuzzer target for 30 seconds; arguments go to libFuzzer
+  lint     * clang-format, clang-tidy, shellcheck, ruff and mypy
+  docs       writes docs/settings.md and docs/commands.md from the declarations
+EOF
+}
+
+need_micromamba() {
+  command -v micromamba >/dev/null || { say "this mode needs micromamba: https://mamba.readthedocs.io" && exit 1; }
+}
+
+# install_from_conda FOLDER PROGRAM PACKAGE...
+install_from_conda() {
+  [[ ! -x $cache/$1/bin/$2 ]] || return 0
+  need_micromamba
+  say "installing ${*:3} into $cache/$1"
+  micromamba create -y -q -p "$cache/$1" -c conda-forge "${@:3}" >&2
+}
+
+install_peers() {
+  install_packages python3
+  install_from_conda peers/redis redis-server redis-server=8.8.0
+  install_from_conda peers/valkey valkey-server valkey-server=9.1.0
+}
+
+run_suites() {
+  build "$1"
+  ctest --preset "$1" --parallel "$jobs" "${@:2}"
+}
+
+mode_sanitize() {
+  run_suites asan "$@"
+  run_suites tsan "$@"
+}
+
+mode_windows() {
+  need_micromamba
+  install_build_packages
+  install_packages g++-mingw-w64-x86-64-posix wine wine64 dpkg-dev make
+  configs/scripts/mingw-libraries.sh
+  build windows
+  export WINEPREFIX=$project/build/windows/wine WINEDEBUG=-all
+  export WINEDLLOVERRIDES="mscoree=;mshtml=;winemenubuilder.exe=d"
+  # Wine's own processes would otherwise start again for each test, and hold its output open.
+  mkdir -p "$WINEPREFIX"
+  trap 'wineserver -k' EXIT
+  wineserver -p
+  wine wineboot --init >/dev/null 2>&1
+  wine build/windows/strandkv-server.exe --version
+  ctest --preset windows --parallel "$jobs" "$@"
+}
+
+mode_interop() {
+  install_peers
+  build release
+  python3 -m unittest discover --verbose --start-directory tests/interop "$@"
+}
+
+mode_bench() {
+  install_peers
+  build release
+  python3 tests/bench/run.py "$@"
+}
+
+mode_fuzz() {
+  install_packages clang-19 libclang-rt-19-dev
+  build fuzz
+  local source name
+  for source in tests/fuzz/*.cpp; do
+    name=$(basename "$source" .cpp)
+    mkdir -p "build/fuzz/corpus/$name"
+    "build/fuzz/tests/fuzz_$name" -max_total_time=30 -artifact_prefix=build/fuzz/ "$@" "build/fuzz/corpus/$name"
+  done
+}
+
+mode_lint() {
+  install_packages git python3 clang-format-19 clang-tidy-19 shellcheck
+  install_from_conda linters mypy mypy ruff
+  git ls-files -z '*.cpp' '*.hpp' | xargs -0 clang-format-19 --dry-run --Werror
+  git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+  (
+    cd tests
+    "$cache/linters/bin/ruff" format --check .
+    "$cache/linters/bin/ruff" check .
+    "$cache/linters/bin/mypy" .
+  )
+  configure test
+  run-clang-tidy-19 -p build/test -config-file .clang-tidy -j "$jobs" -quiet
+}
+
+mode_docs() {
+  build release
+  mkdir -p docs
+  build/release/strandkv-server --help-settings >docs/settings.md
+  build/release/strandkv-server --help-commands >docs/commands.md
+}
+
+case ${1:-} in
+  sanitize | windows | interop | bench | fuzz | lint | docs) "mode_$1" "${@:2}" ;;
+  -h | --help) usage ;;
+  "" | -*) run_suites test "$@" ;;
+  *) usage >&2 && exit 2 ;;
+esac
