@@ -3,13 +3,10 @@
 #include "tests/support/test_client.hpp"
 
 namespace strandkv::test {
-namespace {
 
 struct geo_fixture : server_fixture {
   geo_fixture() { client("GEOADD sicily 13.361389 38.115556 Palermo 15.087269 37.502669 Catania"); }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(geo_commands, geo_fixture)
 

@@ -3,7 +3,6 @@
 #include "tests/support/test_client.hpp"
 
 namespace strandkv::test {
-namespace {
 
 struct sorted_set_fixture : server_fixture {
   sorted_set_fixture() {
@@ -11,8 +10,6 @@ struct sorted_set_fixture : server_fixture {
     client("SET text x");
   }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(sorted_set_commands, sorted_set_fixture)
 
