@@ -70,4 +70,19 @@ class call_observer {
   virtual void after_call(const call& /*finished*/, std::uint64_t /*ticks*/) {}
 };
 
+/// EVAL, FCALL and their variants are the commands that need not name their keys.
+inline constexpr command_flag runs_script = command_flag::no_mandatory_keys;
+
+/// What dispatch needs of scripting.
+class script_support {
+ public:
+  virtual ~script_support() = default;
+
+  /// Does `dispatcher::run_for_client` on a stack of its own. If the client is `held` afterwards, the command is
+  /// suspended, and is followed by `dispatcher::finish` once it ends.
+  virtual void run_suspendably(const call& accepted) = 0;
+  virtual command_flag flags_of(const call& incoming) const = 0;
+  virtual bool has_written() const = 0;
+};
+
 }  // namespace strandkv::store

@@ -1,6 +1,7 @@
 #include "store/dispatch/dispatcher.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include <fmt/core.h>
 
@@ -9,16 +10,6 @@
 
 namespace strandkv::store {
 namespace {
-
-void enqueue(const call& later) {
-  transaction_state& transaction = later.client.transaction;
-  if (!transaction.failed) {
-    transaction.queue.push_back({.target = &later.target, .args = stored_arguments{later.words}});
-    transaction.queued_bytes += transaction.queue.back().args.heap_bytes();
-    transaction.flags |= later.target.spec.flags;
-  }
-  later.client.replies().status("QUEUED");
-}
 
 /// A client's word as an error quotes it: cut short, and at a NUL as Redis does.
 std::string_view excerpt(std::string_view word, std::size_t length) {
@@ -43,11 +34,31 @@ void dispatcher::submit(session& client, const command* target, arguments words)
   } else if (!target->takes(words)) {
     refuse(client, target, reply, errors::wrong_arity(target->counted_as().spec.name));
   } else if (const call incoming{client, *target, words, call_origin::client}; admit(incoming, reply)) {
-    const bool queues = client.transaction.open && !target->is(command_flag::never_queued);
-    queues ? enqueue(incoming) : run_for_client(incoming);
+    if (client.transaction.open && !target->is(command_flag::never_queued)) {
+      enqueue(incoming);
+    } else if (has(target->spec.flags | client.transaction.flags, runs_script) && !suspended_) {
+      scripts_->run_suspendably(incoming);
+      if (client.held) return;
+    } else {
+      run_for_client(incoming);
+    }
   }
+  finish(client);
+}
+
+void dispatcher::finish(session& client) {
   client.end_reply();
   if (!after_command_.empty()) run_after_command_tasks();
+}
+
+void dispatcher::enqueue(const call& later) const {
+  transaction_state& transaction = later.client.transaction;
+  if (!transaction.failed) {
+    transaction.queue.push_back({.target = &later.target, .args = stored_arguments{later.words}});
+    transaction.queued_bytes += transaction.queue.back().args.heap_bytes();
+    transaction.flags |= flags_of(later);
+  }
+  later.client.replies().status("QUEUED");
 }
 
 bool dispatcher::admit(const call& incoming, reply_writer& reply) {
@@ -91,6 +102,17 @@ void dispatcher::run_for_client(const call& accepted) {
   keys_.state().touching = !accepted.client.no_touch;
   run(accepted, accepted.client.replies());
   current_client_ = nullptr;
+}
+
+void dispatcher::suspend(const std::function<void()>& give_way) {
+  keyspace_state& data = keys_.state();
+  const std::tuple saved{std::exchange(current_client_, nullptr), data.now, data.touching};
+  suspended_ = true;
+  ++data.removal_holds;
+  give_way();
+  --data.removal_holds;
+  suspended_ = false;
+  std::tie(current_client_, data.now, data.touching) = saved;
 }
 
 void dispatcher::call_nested(const call& nested, reply_writer& reply) {
@@ -183,7 +205,7 @@ void dispatcher::retry_deferred() {
 void dispatcher::after_command(std::function<void()> task) { after_command_.push_back(std::move(task)); }
 
 void dispatcher::run_after_command_tasks() {
-  while (!after_command_.empty()) {
+  while (!after_command_.empty() && !suspended_) {
     for (const auto& task : std::exchange(after_command_, {})) task();
   }
 }

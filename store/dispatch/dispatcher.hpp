@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -34,7 +35,7 @@ class dispatcher {
   bool batch_is_long() const { return last_tick_ - batch_start_ > slice_ticks_; }
 
   /// A client's command; `target` is what the table found for `words`. Unless the session is `deferred` afterwards,
-  /// the command is taken: refused, queued, answered or blocked.
+  /// the command is taken: refused, queued, answered, blocked or suspended.
   void submit(session& client, const command* target, arguments words);
   /// Runs a command for the one that is running: for EXEC or a script. The gates apply.
   void call_nested(const call& nested, reply_writer& reply);
@@ -42,6 +43,28 @@ class dispatcher {
   void retry(session& client, const command& target, arguments words);
   /// Runs a command with no check.
   void run(const call& accepted, reply_writer& reply);
+  /// Replies with `error` instead of running a command, and counts that. `target` is null for an unknown one.
+  void refuse(session& client, const command* target, reply_writer& reply, std::string_view error);
+
+  /// What gates judge a call by. For a script, these follow from its own flags: `write`, `denyoom` and `stale`.
+  /// For a command that a script calls, `denyoom` is gone if the script may ignore the memory limit.
+  command_flag flags_of(const call& incoming) const {
+    const bool is_plain = incoming.origin != call_origin::script && !incoming.target.is(runs_script);
+    return is_plain ? incoming.target.spec.flags : scripts_->flags_of(incoming);
+  }
+  /// Such a script cannot be undone, so gates let it go on writing.
+  bool script_has_written() const { return scripts_ != nullptr && scripts_->has_written(); }
+  /// Whether the client's user may make a call, for `redis.acl_check_cmd`.
+  std::function<bool(const call&)> is_permitted = [](const call& /*wanted*/) { return true; };
+
+  void set_script_support(script_support& scripts) { scripts_ = &scripts; }
+  /// The two halves of an accepted command: running it as one transaction, and what follows its reply.
+  void run_for_client(const call& accepted);
+  void finish(session& client);
+  /// Sets the running command aside until `give_way` returns. Meanwhile other clients' commands come, which a gate
+  /// must keep from the data.
+  void suspend(const std::function<void()>& give_way);
+  bool is_suspended() const { return suspended_; }
 
   /// The client whose command is running, if any.
   session* current_client() const { return current_client_; }
@@ -74,9 +97,8 @@ class dispatcher {
   /// Refuses or defers the call, and returns false, unless it may proceed.
   bool admit(const call& incoming, reply_writer& reply);
   bool pass_gates(const call& incoming, reply_writer& reply);
-  void refuse(session& client, const command* target, reply_writer& reply, std::string_view error);
+  void enqueue(const call& later) const;
   std::string describe_unknown(arguments words) const;
-  void run_for_client(const call& accepted);
   void count_error_code(reply_writer& reply);
 
   const command_table& commands_;
@@ -87,6 +109,8 @@ class dispatcher {
   std::vector<std::uint64_t> deferred_ids_;
   std::vector<std::function<void()>> after_command_;
   session* current_client_ = nullptr;
+  script_support* scripts_ = nullptr;
+  bool suspended_ = false;
   dispatch_statistics statistics_;
 
   tick_rate rate_;

@@ -60,7 +60,7 @@ request_runner::result request_runner::run_batch(session& client, proto::request
       }
     }
     if (client.state() != session_state::deferred) consumed = next.end;
-    if (client.state() != session_state::ready || calls_.batch_is_long() || client.output_size() > output_room) break;
+    if (!takes_commands(client) || calls_.batch_is_long() || client.output_size() > output_room) break;
   }
 
   const bool ran_all = batch_.empty() || consumed == batch_.back().end;

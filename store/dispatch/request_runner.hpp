@@ -11,6 +11,8 @@
 
 namespace strandkv::store {
 
+inline bool takes_commands(const session& client) { return client.state() == session_state::ready && !client.held; }
+
 /// Turns a client's bytes into calls, a batch at a time: it parses the whole batch, prefetches its keys, and only
 /// then runs it. One runner serves all clients, so a client keeps nothing for this but its parser.
 class request_runner {

@@ -30,7 +30,7 @@ bool resp_session::input_arrived(std::size_t count) {
 
 resp_session::pause resp_session::run_requests(std::size_t being_sent) {
   std::optional<time_slice> slice;
-  while (state() == session_state::ready) {
+  while (takes_commands(*this)) {
     if (input_size() == 0) return pause::needs_input;
     // A client that does not read is held back, but its input is still taken, or one that writes a whole pipeline
     // first would wait forever. As that input piles up, commands run again: their replies may well be smaller.
@@ -40,9 +40,9 @@ resp_session::pause resp_session::run_requests(std::size_t being_sent) {
     const auto [consumed, needs_input] =
         runner_.run_batch(*this, parser_, input_.view().substr(consumed_), allowed - being_sent);
     consumed_ += consumed;
-    if (needs_input && state() == session_state::ready) return pause::needs_input;
+    if (needs_input && takes_commands(*this)) return pause::needs_input;
     if (!slice) slice.emplace();
-    if (state() == session_state::ready && (runner_.batch_was_long() || slice->used_up())) return pause::yielded;
+    if (takes_commands(*this) && (runner_.batch_was_long() || slice->used_up())) return pause::yielded;
   }
   return pause::not_ready;
 }

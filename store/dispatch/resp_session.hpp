@@ -21,7 +21,7 @@ class resp_session : public session {
     yielded,
     /// The client is not taking its replies.
     output_full,
-    /// See `state()`.
+    /// See `state()` and `held`.
     not_ready,
   };
 
