@@ -84,7 +84,7 @@ void loader::read_item() {
       details_.deadline = in_.little_endian<std::int64_t>();
       return;
     case opcode::deadline_seconds:
-      details_.deadline = in_.little_endian<std::int64_t, 4>() * 1000;
+      details_.deadline = in_.signed_integer(4) * 1000;
       return;
     case opcode::select_database:
       return select_database();
@@ -158,8 +158,7 @@ void loader::begin_key(type_code type) {
 void loader::continue_collection() {
   if (decoder_->read_some(in_)) return;
   std::unique_ptr<collection> items = std::exchange(decoder_, nullptr)->take();
-  const bool is_void = items->size() == 0 && items->type() != value_type::stream;
-  finish_key(is_void ? nullptr : record::with_value(key_.view(), details_.deadline, std::move(items)));
+  finish_key(items == nullptr ? nullptr : record::with_value(key_.view(), details_.deadline, std::move(items)));
 }
 
 void loader::finish_key(record* finished) {

@@ -2,6 +2,8 @@
 
 #include "store/persistence/rdb/crc64.hpp"
 #include "store/persistence/rdb/reader.hpp"
+#include "store/persistence/rdb/value_decoder.hpp"
+#include "store/persistence/rdb/value_encoder.hpp"
 
 namespace strandkv::store::rdb {
 
@@ -19,6 +21,28 @@ std::optional<opened_payload> open_payload(std::string_view payload) {
   const std::uint64_t crc = in.checksum();
   if (!is_readable(opened.written_in) || in.little_endian<std::uint64_t>() != crc) return std::nullopt;
   return opened;
+}
+
+writer dump_value(const record& key, bool compressed) {
+  const std::unique_ptr<value_encoder> encoder = encoder_for(key);
+  writer out;
+  out.code(encoder->format().type);
+  encoder->write_all(out);
+  if (compressed) out.compress();
+  seal_payload(out, encoder->format().needs);
+  return out;
+}
+
+owned_value read_value(const opened_payload& payload) {
+  reader in{payload.body};
+  const type_code type{in.byte()};
+  if (type == type_code::string) return std::string{in.string()};
+  const std::unique_ptr<value_decoder> decoder = decoder_for(type, payload.written_in);
+  while (decoder->read_some(in)) {
+  }
+  std::unique_ptr<collection> items = decoder->take();
+  require(items != nullptr, "a collection is empty");
+  return items;
 }
 
 std::string dump_libraries(std::span<const std::string> sources) {

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "store/keyspace/record.hpp"
 #include "store/persistence/rdb/format.hpp"
 #include "store/persistence/rdb/writer.hpp"
 
@@ -23,6 +24,11 @@ struct opened_payload {
 
 /// Nothing if the version is unknown or the CRC is wrong.
 std::optional<opened_payload> open_payload(std::string_view payload);
+
+/// The payload of DUMP.
+writer dump_value(const record& key, bool compressed);
+/// The value in such a payload. Throws `format_error`.
+owned_value read_value(const opened_payload& payload);
 
 /// The payload of FUNCTION DUMP.
 std::string dump_libraries(std::span<const std::string> sources);

@@ -35,6 +35,14 @@ std::uint64_t expanded_size_of(std::string_view compressed) {
 
 }  // namespace
 
+std::int64_t reader::signed_integer(std::size_t size) {
+  std::uint64_t top_aligned = 0;
+  for (const char next : bytes(size)) {
+    top_aligned = top_aligned >> 8U | std::uint64_t{static_cast<std::uint8_t>(next)} << 56U;
+  }
+  return static_cast<std::int64_t>(top_aligned) >> (64 - 8 * size);
+}
+
 std::uint64_t reader::length_after(std::uint8_t first) {
   if (first < prefix::length_14) return first;
   if (first < prefix::length_32) return (first & 0x3fU) << 8U | byte();
@@ -80,10 +88,7 @@ std::string_view reader::expand(std::uint8_t first) {
     decompress();
   } else {
     require(first <= prefix::integer_32, "a string has an unknown encoding");
-    const std::int64_t number = first == prefix::integer_8    ? little_endian<std::int64_t, 1>()
-                                : first == prefix::integer_16 ? little_endian<std::int64_t, 2>()
-                                                              : little_endian<std::int64_t, 4>();
-    expanded_.append(proto::number_text{number});
+    expanded_.append(proto::number_text{signed_integer(std::size_t{1} << (first - prefix::integer_8))});
   }
   return expanded_.view();
 }

@@ -14,17 +14,11 @@
 
 namespace strandkv::store::rdb {
 
-template <std::integral Integer, boost::endian::order Order = boost::endian::order::little,
-          std::size_t Size = sizeof(Integer)>
-Integer load_integer(const char* bytes) {
-  return boost::endian::endian_load<Integer, Size, Order>(reinterpret_cast<const unsigned char*>(bytes));
-}
-
 /// Reads the numbers and strings that RDB is made of, and throws `format_error` for what is not one.
 /// It allocates only for bytes that are really there. A view that it returns is valid until the next call.
 class reader {
  public:
-  /// Views of these bytes stay valid as long as they do.
+  /// Here, what `bytes` returns lasts as long as these do.
   explicit reader(std::string_view bytes) : window_{bytes}, size_{bytes.size()} {}
   /// It reads ahead of `offset`.
   explicit reader(byte_source& source) : source_{&source}, size_{source.size()} {}
@@ -40,14 +34,16 @@ class reader {
     return taken;
   }
   std::uint8_t byte() { return static_cast<std::uint8_t>(bytes(1)[0]); }
-  template <std::integral Integer, std::size_t Size = sizeof(Integer)>
+  template <std::integral Integer>
   Integer little_endian() {
-    return load_integer<Integer, boost::endian::order::little, Size>(bytes(Size).data());
+    return load<boost::endian::order::little, Integer>();
   }
   template <std::integral Integer>
   Integer big_endian() {
-    return load_integer<Integer, boost::endian::order::big>(bytes(sizeof(Integer)).data());
+    return load<boost::endian::order::big, Integer>();
   }
+  /// Little-endian, of one to eight bytes.
+  std::int64_t signed_integer(std::size_t size);
 
   std::uint64_t length() { return length_after(byte()); }
   std::string_view string();
@@ -61,6 +57,11 @@ class reader {
   void skip_checksum() { summing_ = false; }
 
  private:
+  template <boost::endian::order Order, class Integer>
+  Integer load() {
+    const auto* const stored = reinterpret_cast<const unsigned char*>(bytes(sizeof(Integer)).data());
+    return boost::endian::endian_load<Integer, sizeof(Integer), Order>(stored);
+  }
   std::uint64_t length_after(std::uint8_t first);
   /// A string that is spelled as an integer, or compressed.
   std::string_view expand(std::uint8_t first);

@@ -7,6 +7,10 @@
 #include "store/keyspace/record.hpp"
 #include "store/persistence/rdb/writer.hpp"
 
+namespace strandkv::store {
+class stream;
+}
+
 namespace strandkv::store::rdb {
 
 struct value_format {
@@ -29,5 +33,6 @@ class value_encoder {
 };
 
 std::unique_ptr<value_encoder> encoder_for(const record& key);
+std::unique_ptr<value_encoder> stream_encoder_for(const stream& value);
 
 }  // namespace strandkv::store::rdb

@@ -5,8 +5,8 @@
 
 #include "store/core.hpp"
 #include "store/persistence/library_store.hpp"
-#include "store/persistence/snapshot/key_search.hpp"
 #include "store/persistence/snapshot/keyspace_walk.hpp"
+#include "store/persistence/snapshot/named_keys.hpp"
 #include "store/server/version.hpp"
 
 namespace strandkv::store {
@@ -19,6 +19,15 @@ constexpr std::size_t backlog_while_blocking = 2048 * kibibyte;
 /// Beyond this, writers wait. It applies once to bytes on their way out, and once to big values that were replaced.
 constexpr std::size_t most_held_bytes = 4096 * kibibyte;
 constexpr std::chrono::microseconds snapshot_slice{200};
+
+bool may_write(command_flag flags) { return has(flags, command_flag::write | command_flag::may_replicate); }
+
+/// Whether the call, or the transaction that it runs, may change data. One that is only being queued does not.
+bool may_write(const call& incoming) {
+  const transaction_state& transaction = incoming.client.transaction;
+  if (transaction.open) return incoming.target.spec.name == "exec" && may_write(transaction.flags);
+  return may_write(incoming.target.spec.flags);
+}
 
 }  // namespace
 
@@ -164,10 +173,12 @@ verdict snapshot_runner::check(const call& incoming) {
     running_->writers_wait_for_room = true;
     return verdict::defer();
   }
-  const bool must_wait = any_written_key(incoming, [&](std::size_t index, std::string_view key, key_use use) {
-    if (index >= parts_.keys.databases().size() || !walk.is_frozen(parts_.keys[index], key)) return false;
-    if (has(use, key_use::rm | key_use::ow) && walk.adopted_bytes() <= most_held_bytes) return false;
-    walk.hurry(parts_.keys[index], key);
+  const bool must_wait = any_named_key(incoming, [&](const named_key& key) {
+    if (!may_write(key.command.flags) || key.database >= parts_.keys.databases().size()) return false;
+    const database& db = parts_.keys[key.database];
+    if (!walk.is_frozen(db, key.name)) return false;
+    if (has(key.use, key_use::rm | key_use::ow) && walk.adopted_bytes() <= most_held_bytes) return false;
+    walk.hurry(db, key.name);
     return true;
   });
   return must_wait ? verdict::defer() : verdict::proceed();

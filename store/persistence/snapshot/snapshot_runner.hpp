@@ -42,7 +42,7 @@ class snapshot_runner final : private command_gate {
   /// Blocks the strand until it is not `busy`. Not for a sink that needs the strand to make progress.
   void finish_now();
 
-  const flag_setting& compression() const { return compression_; }
+  flag_setting& compression() { return compression_; }
   const flag_setting& checksum() const { return checksum_; }
 
  private:

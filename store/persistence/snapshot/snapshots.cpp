@@ -1,10 +1,12 @@
 #include "store/persistence/snapshot/snapshots.hpp"
 
 #include "store/core.hpp"
+#include "store/persistence/digest/digest.hpp"
 #include "store/persistence/files/data_folder.hpp"
 #include "store/persistence/rdb/file_source.hpp"
 #include "store/persistence/rdb/loader.hpp"
 #include "store/persistence/snapshot/file_sink.hpp"
+#include "store/persistence/transfer/migrations.hpp"
 
 namespace strandkv::store {
 namespace {
@@ -18,6 +20,7 @@ snapshots::snapshots(core& parts, data_folder& folder, library_store* libraries)
       folder_{folder},
       libraries_{libraries},
       runner_{parts, libraries},
+      migrations_{std::make_unique<migrations>(parts)},
       points_{parts.settings},
       file_name_{parts.settings,
                  {.name = "dbfilename", .summary = "The name of the snapshot file.", .change = mutability::guarded},
@@ -38,6 +41,8 @@ snapshots::snapshots(core& parts, data_folder& folder, library_store* libraries)
   parts.info.add("persistence", [this](info_writer& out) { write_info(out); });
   parts.info.on_reset.add([this] { saves_ = consecutive_failures_ = 0; });
   add_snapshot_commands(parts, *this);
+  add_transfer_commands(parts, *migrations_, runner_.compression());
+  add_digest_commands(parts);
 }
 
 snapshots::~snapshots() = default;

@@ -15,6 +15,7 @@ namespace strandkv::store {
 class data_folder;
 class file_lock;
 class info_writer;
+class migrations;
 
 namespace rdb {
 struct load_statistics;
@@ -68,6 +69,7 @@ class snapshots final : private command_gate, private key_observer {
   data_folder& folder_;
   library_store* libraries_;
   snapshot_runner runner_;
+  std::unique_ptr<migrations> migrations_;
   save_points points_;
   text_setting file_name_;
   flag_setting stop_writes_;
