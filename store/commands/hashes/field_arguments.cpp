@@ -38,7 +38,10 @@ arguments read_field_block(arg_reader& args, std::size_t words_per_field, std::s
   return args.take(count * words_per_field);
 }
 
-void refuse_next_word(arg_reader& args) { args.fail("ERR unknown argument: " + std::string{args.next()}); }
+void refuse_next_word(arg_reader& args) {
+  const std::string_view word = args.next();
+  args.fail("ERR unknown argument: " + std::string{word.substr(0, word.find('\0'))});
+}
 
 }  // namespace
 

@@ -55,6 +55,6 @@ FAMILY = Family(
         Command("HRANDFIELD <key> (5000|x|4611686018427387904) [WITHVALUES|x] [x]", same_shape, mutate=False),
         Command("HSCAN <key> 0 {(COUNT 100000) [MATCH <pattern>]}", after(_scanned_pairs), mutate=False),
         Command("HSCAN <key> 0 {(COUNT 100000) NOVALUES [MATCH <pattern>]}", after(_scanned_names), mutate=False),
-        "HSCAN <key> (0|x|-1) (COUNT (0|x) | TYPE hash | MATCH)",
+        Command("HSCAN <key> (0|x|-1) (COUNT (0|x) | TYPE hash | MATCH)", mutate=False),
     ],
 )

@@ -32,6 +32,6 @@ FAMILY = Family(
         Command("SPOP <key> [<count>]", same_shape, then=_remove_what_either_popped),
         Command("SRANDMEMBER <key> [(<-20..20>|5000|x|-9223372036854775808) [x]]", same_shape, mutate=False),
         Command("SSCAN <key> 0 {(COUNT 100000) [MATCH <pattern>]}", after(_scanned), mutate=False),
-        "SSCAN <key> (0|x|-1) (COUNT (0|x) | NOVALUES | MATCH)",
+        Command("SSCAN <key> (0|x|-1) (COUNT (0|x) | NOVALUES | MATCH)", mutate=False),
     ],
 )

@@ -40,6 +40,7 @@ BOOST_AUTO_TEST_CASE(a_refused_write_changes_nothing) {
   BOOST_TEST(client("HEXPIRE h 10 NX XX FIELDS 1 top") == "-ERR Multiple condition flags specified");
   BOOST_TEST(client("HPEXPIREAT h 70368744177664 FIELDS 1 top") == "-ERR invalid expire time in 'hpexpireat' command");
   BOOST_TEST(client("HEXPIRE h 10 FIELDS 2000000000 top") == "-ERR wrong number of arguments");
+  BOOST_TEST(client(R"(HGETEX h FIELDS 1 top "a\x00b")") == "-ERR unknown argument: a");
   BOOST_TEST(client("EXISTS fresh") == ":0");
   BOOST_TEST(server.effects() == "");
 }
