@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "store/commands/keys/encoding.hpp"
 #include "store/commands/keys/key_commands.hpp"
 #include "store/dispatch/handler.hpp"
@@ -35,10 +37,16 @@ constexpr command_declaration object_encoding_command{
      .keys = {key_at(2, key_use::ro)},
      .tips = "nondeterministic_output"}};
 
-void tell_frequency(const keyspace_state& /*state*/, const record& /*key*/, reply_writer& reply) {
+void refuse_untracked(reply_writer& reply, std::string_view reason) {
   reply.error(
-      "ERR An LFU maxmemory policy is not selected, access frequency not tracked. Please note that when switching "
-      "between policies at runtime LRU and LFU data will take some time to adjust.");
+      fmt::format("ERR An LFU maxmemory policy is {} not tracked. Please note that when switching between policies at "
+                  "runtime LRU and LFU data will take some time to adjust.",
+                  reason));
+}
+
+void tell_frequency(const keyspace_state& state, const record& key, reply_writer& reply) {
+  if (!state.access.rules().frequency) return refuse_untracked(reply, "not selected, access frequency");
+  reply.integer(state.access.frequency(key));
 }
 constexpr command_declaration object_freq_command{
     describe_key<tell_frequency>,
@@ -53,6 +61,7 @@ constexpr command_declaration object_freq_command{
      .tips = "nondeterministic_output"}};
 
 void tell_idle_time(const keyspace_state& state, const record& key, reply_writer& reply) {
+  if (state.access.rules().frequency) return refuse_untracked(reply, "selected, idle time");
   reply.integer(state.access.idle_seconds(key));
 }
 constexpr command_declaration object_idletime_command{describe_key<tell_idle_time>,

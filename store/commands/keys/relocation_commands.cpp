@@ -25,6 +25,8 @@ class destination_key {
     key_.assign(std::move(value), deadline);
   }
 
+  void set_frequency(std::int64_t frequency) { key_.set_frequency(frequency); }
+
   void changed(std::string_view event) {
     key_.changed(event_class::generic, event);
     if (!replaced_) return;
@@ -37,10 +39,14 @@ class destination_key {
   std::optional<value_type> replaced_;
 };
 
-void relocate(key_editor& source, std::string_view source_event, destination_key& destination,
+void relocate(command_context& context, key_editor& source, std::string_view source_event, destination_key& destination,
               std::string_view destination_event) {
   const unix_ms deadline = source.deadline();
+  // A busy key is not to be evicted for having moved.
+  const access_clock& access = context.keys().state().access;
+  const std::int64_t frequency = access.frequency(*source.current());
   destination.receive(source.take(), deadline);
+  if (access.rules().frequency) destination.set_frequency(frequency);
   source.changed(event_class::generic, source_event);
   destination.changed(destination_event);
 }
@@ -60,7 +66,7 @@ void rename_key(command_context& context, arg_reader& args, reply_writer& reply)
   if (old_name != new_name) {
     destination_key destination{context.db(), new_name};
     renamed = Replaces || !destination.exists();
-    if (renamed) relocate(source, "rename_from", destination, "rename_to");
+    if (renamed) relocate(context, source, "rename_from", destination, "rename_to");
   }
   Replaces ? reply.ok() : reply.integer(renamed);
 }
@@ -94,7 +100,7 @@ void move_key(command_context& context, arg_reader& args, reply_writer& reply) {
   if (!source.exists()) return reply.integer(0);
   destination_key destination{context.keys()[index], name};
   if (destination.exists()) return reply.integer(0);
-  relocate(source, "move_from", destination, "move_to");
+  relocate(context, source, "move_from", destination, "move_to");
   reply.integer(1);
 }
 constexpr command_declaration move_command{

@@ -125,6 +125,17 @@ BOOST_AUTO_TEST_CASE(object_does_not_count_as_a_use) {
   BOOST_TEST(client("OBJECT REFCOUNT missing") == "nil");
 }
 
+BOOST_AUTO_TEST_CASE(a_key_keeps_its_use_frequency_when_it_is_renamed) {
+  client("SET a 1");
+  BOOST_TEST(client("OBJECT FREQ a").starts_with("-ERR An LFU maxmemory policy is not selected"));
+  server.parts().keys.state().access.set_rules({.frequency = true, .log_factor = 0});
+  client("SET b 1");
+  client("TOUCH b b b");
+  client("RENAME b c");
+  BOOST_TEST(client("OBJECT FREQ c") == ":9");
+  BOOST_TEST(client("OBJECT IDLETIME c").starts_with("-ERR An LFU maxmemory policy is selected"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace strandkv::test
