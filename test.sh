@@ -13,6 +13,7 @@ Each mode installs the packages that it needs. Those marked * also need micromam
   (none)     the Boost.Test suites; arguments go to ctest
   sanitize   the same under ASan with UBSan, then under TSan
   windows  * the same, built with MinGW and run under Wine
+  minimal    builds the server without scripting
   interop  * the server beside Redis 8.8 and Valkey 9.1; arguments go to Python's unittest
   bench    * speed and memory beside those two
   fuzz       each libFuzzer target for 30 seconds; arguments go to libFuzzer
@@ -66,7 +67,15 @@ mode_windows() {
   ctest --preset windows --parallel "$jobs" "$@"
 }
 
+mode_minimal() {
+  configure test
+  # In the tests' own folder, so that ccache has all but the few units that differ.
+  cmake --preset test --log-level=WARNING -DSTRANDKV_SCRIPTING=OFF >/dev/null
+  cmake --build --preset test --parallel "$jobs" --target strandkv-server
+}
+
 mode_interop() {
+  command -v npm >/dev/null || install_packages nodejs npm
   install_peers
   build release
   python3 -m unittest discover --verbose --start-directory tests/interop "$@"
@@ -112,7 +121,7 @@ mode_docs() {
 }
 
 case ${1:-} in
-  sanitize | windows | interop | bench | fuzz | lint | docs) "mode_$1" "${@:2}" ;;
+  sanitize | windows | minimal | interop | bench | fuzz | lint | docs) "mode_$1" "${@:2}" ;;
   -h | --help) usage ;;
   "" | -*) run_suites test "$@" ;;
   *) usage >&2 && exit 2 ;;

@@ -19,7 +19,7 @@ std::shared_ptr<net::reactor> life_cycle::make_reactor(const std::shared_ptr<lif
   std::shared_ptr<net::reactor> reactor = net::reactor::create(
       executor, {.files = self->chosen_.folder ? store::native_file_system() : nullptr, .log = log});
   self->reactor_ = reactor.get();
-  self->settings_.emplace(reactor->engine().parts(), self->chosen_.host_settings);
+  self->settings_.emplace(reactor->engine().parts(), self->chosen_);
   return reactor;
 }
 
@@ -44,7 +44,7 @@ store::refusal life_cycle::configure() {
     const setting folder{.name = "dir", .value = to_utf8(*chosen_.folder), .origin = "options::folder"};
     chosen_.settings.insert(chosen_.settings.begin(), folder);
   }
-  if (store::refusal refused = settings_->apply(chosen_.settings)) return refused;
+  if (store::refusal refused = settings_->apply()) return refused;
   if (!chosen_.folder && reactor_->engine().parts().settings.find("dir")->was_given()) {
     return "dir is set, but a server keeps data on disk only if it has options::folder";
   }

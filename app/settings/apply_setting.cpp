@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "app/settings/formats.hpp"
 #include "proto/inline_words.hpp"
 #include "store/support/text.hpp"
 
@@ -45,7 +46,9 @@ store::refusal assign(const store::setting_registry& registry, const setting& gi
     return fmt::format("{} takes one value, not {}; quote a value that has spaces, and give a comment its own line",
                        name, given.words);
   }
-  const std::string earlier = spec.accumulates && target->was_given() && !given.value.empty() ? target->text() : "";
+  const std::string earlier =
+      spec.accumulates && !is_line_by_line(spec.name) && target->was_given() && !given.value.empty() ? target->text()
+                                                                                                     : "";
   const store::refusal refused = target->assign(earlier.empty() ? given.value : earlier + ' ' + given.value);
   if (!refused) return std::nullopt;
   if (spec.secret) return fmt::format("{}: {}", name, *refused);

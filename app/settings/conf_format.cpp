@@ -8,33 +8,87 @@
 #include "proto/inline_words.hpp"
 
 namespace strandkv::app {
+namespace {
+
+/// Takes a line with its end, whichever kind that is, off `text`.
+std::string_view take_line(std::string_view& text) {
+  const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  const std::string_view line = text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+  text.remove_prefix(line.size());
+  return line;
+}
+
+std::optional<setting> parse_line(std::string_view line, std::string origin) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  if (line.starts_with('#')) return std::nullopt;
+  std::vector<std::string_view> words;
+  std::deque<std::string> unquoted;
+  if (!proto::split_inline_words(line, words, unquoted)) throw settings_error{origin, "unbalanced quotes"};
+  if (words.empty()) return std::nullopt;
+  return make_setting(words, std::move(origin));
+}
+
+std::string join_words(std::span<const std::string_view> words) {
+  const auto is_special = [](unsigned char byte) { return byte <= ' ' || byte == '"' || byte == '\''; };
+  std::string joined;
+  for (const std::string_view word : words) {
+    if (!joined.empty()) joined += ' ';
+    joined += word.empty() || std::ranges::any_of(word, is_special) ? proto::quote_word(word) : word;
+  }
+  return joined;
+}
+
+std::string conf_lines(const setting_change& change, std::string_view line_end) {
+  std::string lines;
+  for (const std::string& value : change.values) {
+    const bool is_list = change.spec->many_words && !value.empty();
+    const std::vector<std::string_view> words = is_list ? store::split(value) : std::vector<std::string_view>{value};
+    lines += fmt::format("{} {}{}", change.spec->name, is_line_by_line(change.spec->name) ? value : join_words(words),
+                         line_end);
+  }
+  return lines;
+}
+
+}  // namespace
 
 setting make_setting(std::span<const std::string_view> words, std::string origin) {
-  setting made{.name = std::string{words[0]}, .value = "", .origin = std::move(origin), .words = words.size() - 1};
-  for (const std::string_view word : words.subspan(1)) {
-    const bool needs_quotes = made.words > 1 && (word.empty() || word.find_first_of(" \"'") != std::string_view::npos);
-    if (!made.value.empty()) made.value += ' ';
-    made.value += needs_quotes ? proto::quote_word(word) : word;
-  }
-  return made;
+  return {.name = std::string{words[0]},
+          .value = words.size() == 2 ? std::string{words[1]} : join_words(words.subspan(1)),
+          .origin = std::move(origin),
+          .words = words.size() - 1};
 }
 
 std::vector<setting> parse_conf(std::string_view text, std::string_view source) {
   std::vector<setting> found;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(line.size());
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-    line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
-    if (line.starts_with('#')) continue;
-
-    std::string origin = fmt::format("{}, line {}", source, number);
-    std::vector<std::string_view> words;
-    std::deque<std::string> unquoted;
-    if (!proto::split_inline_words(line, words, unquoted)) throw settings_error{origin, "unbalanced quotes"};
-    if (!words.empty()) found.push_back(make_setting(words, std::move(origin)));
+    std::optional<setting> given = parse_line(take_line(text), fmt::format("{}, line {}", source, number));
+    if (given) found.push_back(std::move(*given));
   }
   return found;
+}
+
+std::string change_conf(std::string_view text, const setting_change& change) {
+  const std::string_view line_end = text.find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
+  std::string changed;
+  std::optional<std::size_t> place;
+  bool has_includes = false;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    const std::optional<setting> given = parse_line(line, "");
+    if (given && change.is_named(given->name)) {
+      place = changed.size();
+      continue;
+    }
+    changed += line;
+    if (!line.ends_with('\n') && !line.ends_with('\r')) changed += line_end;
+    if (given && is_include(given->name)) {
+      has_includes = true;
+      place.reset();
+    }
+  }
+  // Otherwise the new save points would add to those of an included file.
+  const std::string reset = has_includes && change.is_named("save") ? fmt::format("save \"\"{}", line_end) : "";
+  return changed.insert(place.value_or(changed.size()), reset + conf_lines(change, line_end));
 }
 
 }  // namespace strandkv::app

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <iosfwd>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -7,6 +8,9 @@
 #include <vector>
 
 #include <strandkv/options.hpp>
+
+#include "store/settings/setting.hpp"
+#include "store/support/text.hpp"
 
 namespace strandkv::app {
 
@@ -16,14 +20,49 @@ class settings_error : public std::runtime_error {
   settings_error(const std::string& origin, const std::string& why) : std::runtime_error{origin + ": " + why} {}
 };
 
+/// The contents of a settings file.
+struct settings_text {
+  /// Throws `settings_error` unless `input` is text. `name` is for messages, and may tell the format.
+  settings_text(std::istream& input, std::string name);
+
+  bool is_json() const;
+  /// Throws `settings_error`. An `include` is returned like any setting.
+  std::vector<setting> parse() const;
+
+  std::string source;
+  /// Without a byte order mark.
+  std::string text;
+};
+
+/// What to write for a setting. Only `user` and its like have other than one value.
+struct setting_change {
+  const store::setting_spec* spec;
+  std::vector<std::string> values;
+
+  bool is_named(std::string_view name) const {
+    return store::equals_ignoring_case(name, spec->name) || store::equals_ignoring_case(name, spec->alias);
+  }
+};
+
+inline bool is_include(std::string_view name) { return store::equals_ignoring_case(name, "include"); }
+
+/// Each line of these, or each item of their JSON array, is assigned by itself, and their text has a line for each.
+inline bool is_line_by_line(std::string_view name) {
+  return store::equals_ignoring_case(name, "user") || store::equals_ignoring_case(name, "rename-command");
+}
+
 /// `words` are a name and its value.
 setting make_setting(std::span<const std::string_view> words, std::string origin);
-
-// Each throws `settings_error`, and leaves `include` to the caller. `source` names the file in origins.
 
 std::vector<setting> parse_conf(std::string_view text, std::string_view source);
 
 /// One object of settings. A value is a string, a number, a boolean, or an array of these for a list.
 std::vector<setting> parse_json(std::string_view text, std::string_view source);
+
+// Each takes text that parses, and keeps its comments and other settings. The setting stays in its place, unless an
+// `include` after it could override it.
+
+std::string change_conf(std::string_view text, const setting_change& change);
+std::string change_json(std::string text, const setting_change& change);
 
 }  // namespace strandkv::app

@@ -20,16 +20,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* command_line = "the command line";
-constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
 bool is_flag(std::string_view argument) { return argument.starts_with("--"); }
 
 bool has_wildcard(std::string_view text) { return text.find_first_of("*?[") != std::string_view::npos; }
-
-bool is_json(std::string_view text, std::string_view source) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  return store::to_lower(source).ends_with(".json") || (first != std::string_view::npos && text[first] == '{');
-}
 
 /// The paths that exist and match, in order. As in a shell, a wildcard skips names that start with a dot.
 std::vector<fs::path> expand_wildcards(const fs::path& pattern) {
@@ -51,8 +45,7 @@ std::vector<fs::path> expand_wildcards(const fs::path& pattern) {
 
 }  // namespace
 
-std::vector<setting> settings_reader::read_command_line(std::span<const std::string_view> arguments,
-                                                        std::istream& input) {
+options settings_reader::read_command_line(std::span<const std::string_view> arguments, std::istream& input) {
   const bool dash_first = !arguments.empty() && arguments.front() == "-";
   if (dash_first) arguments = arguments.subspan(1);
   const bool dash_last = !arguments.empty() && arguments.back() == "-";
@@ -60,12 +53,15 @@ std::vector<setting> settings_reader::read_command_line(std::span<const std::str
 
   settings_reader reader;
   if (!arguments.empty() && !is_flag(arguments.front())) {
-    reader.read_file(from_utf8(arguments.front()), command_line);
+    const fs::path file = from_utf8(arguments.front());
+    reader.read_file(file, command_line);
+    for (setting& each : reader.chosen_.settings) each.from_file = true;
+    if (fs::is_regular_file(file)) reader.chosen_.settings_file = fs::canonical(file);
     arguments = arguments.subspan(1);
   }
   if (dash_first || dash_last) reader.read_stream(input, "standard input");
   reader.read_flags(arguments);
-  return std::move(reader.settings_);
+  return std::move(reader.chosen_);
 }
 
 void settings_reader::read_flags(std::span<const std::string_view> arguments) {
@@ -107,19 +103,12 @@ void settings_reader::read_file(const fs::path& path, const std::string& origin)
 }
 
 void settings_reader::read_stream(std::istream& input, const std::string& source) {
-  std::string contents;
-  // Stopping at a zero byte also keeps a data file that was named by mistake from being read whole.
-  if (std::getline(input, contents, '\0') && !input.eof()) {
-    throw settings_error{source, "this is not UTF-8 text; if it is UTF-16, save it again as UTF-8"};
-  }
-  std::string_view text = contents;
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-  for (const setting& each : is_json(text, source) ? parse_json(text, source) : parse_conf(text, source)) add(each);
+  for (const setting& each : settings_text{input, source}.parse()) add(each);
 }
 
 void settings_reader::add(const setting& given) {
-  if (store::equals_ignoring_case(given.name, "include")) return include(given);
-  settings_.push_back(given);
+  if (is_include(given.name)) return include(given);
+  chosen_.settings.push_back(given);
 }
 
 void settings_reader::include(const setting& directive) {

@@ -15,7 +15,8 @@ namespace strandkv::app {
 class settings_reader {
  public:
   /// `arguments` are `[FILE] [--name value...]... [-]`, where `-` stands for a file on `input`.
-  static std::vector<setting> read_command_line(std::span<const std::string_view> arguments, std::istream& input);
+  /// Fills in `settings` and `settings_file`.
+  static options read_command_line(std::span<const std::string_view> arguments, std::istream& input);
 
  private:
   void read_flags(std::span<const std::string_view> arguments);
@@ -25,7 +26,7 @@ class settings_reader {
   void add(const setting& given);
   void include(const setting& directive);
 
-  std::vector<setting> settings_;
+  options chosen_;
   /// The file that is being read, after those that include it.
   std::vector<std::filesystem::path> open_files_;
 };

@@ -1,8 +1,10 @@
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "app/settings/settings_reader.hpp"
@@ -24,7 +26,7 @@ FILE is a redis.conf or JSON, or - for standard input. Any setting can be a flag
   strandkv-server --save ""      a pure cache, which writes nothing to disk
 )";
 
-int run(std::span<const std::string_view> arguments) {
+int run(const char* program, std::span<const std::string_view> arguments) {
   const std::string_view first = arguments.empty() ? "" : arguments.front();
   if (first == "--help" || first == "-h") {
     std::cout << usage;
@@ -35,7 +37,9 @@ int run(std::span<const std::string_view> arguments) {
   } else if (first == "--help-commands") {
     std::cout << commands_reference();
   } else {
-    serve(settings_reader::read_command_line(arguments, std::cin));
+    options chosen = settings_reader::read_command_line(arguments, std::cin);
+    chosen.host_info.push_back({"executable", std::filesystem::weakly_canonical(program).string()});
+    serve(std::move(chosen));
   }
   return EXIT_SUCCESS;
 }
@@ -44,7 +48,7 @@ int run(std::span<const std::string_view> arguments) {
 }  // namespace strandkv::app
 
 int main(int argc, char** argv) try {
-  return strandkv::app::run(std::vector<std::string_view>{argv + 1, argv + argc});
+  return strandkv::app::run(argv[0], std::vector<std::string_view>{argv + 1, argv + argc});
 } catch (const std::exception& failure) {
   std::cerr << "strandkv-server: " << failure.what() << '\n';
   return EXIT_FAILURE;

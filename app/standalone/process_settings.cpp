@@ -36,8 +36,8 @@ void process_settings::take_from(std::vector<setting>& given) {
   if (dir) enter_folder(*dir);
 }
 
-std::vector<host_setting> process_settings::for_config_get() const {
-  std::vector<host_setting> shown;
+std::vector<named_value> process_settings::for_config_get() const {
+  std::vector<named_value> shown;
   for (const auto& [name, declared] : registry.by_name()) shown.push_back({std::string{name}, declared->text()});
   return shown;
 }

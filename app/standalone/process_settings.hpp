@@ -18,7 +18,7 @@ struct process_settings {
   /// Moves these settings out of `given`, and makes `dir` the working folder, so that other relative paths start
   /// there as they do in Redis. Throws `std::runtime_error` for a mistake.
   void take_from(std::vector<setting>& given);
-  std::vector<host_setting> for_config_get() const;
+  std::vector<named_value> for_config_get() const;
 
   store::setting_registry registry{};
   store::text_setting log_file{registry,

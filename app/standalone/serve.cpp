@@ -62,9 +62,9 @@ std::string run_until_stopped(options chosen) {
 
 }  // namespace
 
-void serve(std::vector<setting> settings) {
+void serve(options chosen) {
   process_settings process;
-  process.take_from(settings);
+  process.take_from(chosen.settings);
   const auto log = open_log(*process.log_file);
   const bool under_systemd = *process.supervised != supervisor::none && started_by_systemd();
 
@@ -74,19 +74,20 @@ void serve(std::vector<setting> settings) {
 
   // Written only once the port and the data are ours, so that a second server cannot take the first one's file.
   pid_file pid;
-  const auto on_ready = [&](std::uint16_t /*port*/) {
+  chosen.on_ready = [&](std::uint16_t /*port*/) {
     if (!process.pid_file->empty() && !pid.write(from_utf8(*process.pid_file))) {
       log(log_level::warning, "Cannot write the pidfile " + *process.pid_file);
     }
     if (under_systemd) notify_systemd("READY=1");
     if (background) background->detach();
   };
-  const std::string failure = run_until_stopped({.port = default_port,
-                                                 .folder = std::filesystem::current_path(),
-                                                 .settings = std::move(settings),
-                                                 .host_settings = process.for_config_get(),
-                                                 .log = log,
-                                                 .on_ready = on_ready});
+  chosen.port = default_port;
+  chosen.folder = std::filesystem::current_path();
+  chosen.host_settings = process.for_config_get();
+  chosen.host_info.push_back({"process_supervised", under_systemd ? "systemd" : "no"});
+  chosen.log = log;
+
+  const std::string failure = run_until_stopped(std::move(chosen));
   if (failure.empty()) return log(log_level::notice, "Stopped");
   if (!process.log_file->empty()) log(log_level::warning, failure);
   throw std::runtime_error{failure};

@@ -15,7 +15,7 @@ namespace {
 std::string settings_from(const std::vector<std::string_view>& arguments, const std::string& input = "") try {
   std::istringstream stream{input};
   std::string listed;
-  for (const setting& each : app::settings_reader::read_command_line(arguments, stream)) {
+  for (const setting& each : app::settings_reader::read_command_line(arguments, stream).settings) {
     listed += fmt::format("{}={};", each.name, each.value);
   }
   return listed;

@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import servers
 from harness.resp import Client
 
-TIMEOUT = 30
+TIMEOUT = 15
 
 
 class StandaloneTest(unittest.TestCase):
@@ -92,6 +92,29 @@ class StandaloneTest(unittest.TestCase):
         while pidfile.exists():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
+
+    def test_config_rewrite_survives_a_restart(self) -> None:
+        wanted = {b"hz": b"33", b"timeout": b"7", b"save": b"", b"appendonly": b"yes", b"masteruser": b'a "b"\nhz 1'}
+        (self.folder / "more.conf").write_text("timeout 5\n")
+        for name, text in {
+            "a.conf": "# kept\ntimeout 1\ninclude more.conf\nHZ 20",
+            "a.json": '{"timeout": 1, "include": "more.conf", // kept\n"HZ": 20}',
+        }.items():
+            with self.subTest(name):
+                (self.folder / name).write_text(text)
+                process = self.start_under_systemd(name, "--hz", "33")
+                with Client(self.port) as client:
+                    client.call("CONFIG", "SET", "timeout", 7, "save", "", "masteruser", wanted[b"masteruser"])
+                    self.assertEqual(client.call("CONFIG", "REWRITE").text, b"OK")
+                process.kill()
+                process.wait()
+                self.assertIn("kept", (self.folder / name).read_text())
+                process = self.start_under_systemd(name)
+                with Client(self.port) as client:
+                    found = client.call("CONFIG", "GET", *wanted).fields()
+                process.kill()
+                process.wait()
+                self.assertEqual({key: value.text for key, value in found.items()}, wanted)
 
 
 class PeerSettingsTest(unittest.TestCase):

@@ -20,10 +20,11 @@ struct setting {
   std::string origin{};
   /// How many words `value` was written as. Only a list may have more or fewer than one.
   std::size_t words = 1;
+  /// It came from `options::settings_file` or a file that this includes, so CONFIG REWRITE need not add it there.
+  bool from_file = false;
 };
 
-/// A setting that the host program honours itself. The server only shows it in CONFIG GET.
-struct host_setting {
+struct named_value {
   std::string name;
   std::string value;
 };
@@ -42,7 +43,12 @@ struct options {
   std::optional<std::filesystem::path> folder{};
   /// Applied in order, so a later one overrides an earlier one.
   std::vector<setting> settings{};
-  std::vector<host_setting> host_settings{};
+  /// The file that CONFIG REWRITE updates. The server takes no settings from it.
+  std::optional<std::filesystem::path> settings_file{};
+  /// Settings that the host honours itself, for CONFIG GET to show. No part of the server may have their names.
+  std::vector<named_value> host_settings{};
+  /// Further lines for the server section of INFO.
+  std::vector<named_value> host_info{};
   /// Gets each line at or above the `loglevel` setting, with control characters escaped and no line end.
   std::function<void(log_level level, std::string_view line)> log{};
   /// Called once, when the server listens and has loaded its data. `port` is 0 if it has no TCP port.
