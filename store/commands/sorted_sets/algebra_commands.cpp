@@ -70,6 +70,7 @@ void run_algebra(command_context& context, arg_reader& args, reply_writer& reply
     return;
   }
   auto result = std::make_unique<sorted_set>();
+  for (const scored_member& item : items) result->prepare_for(items.size(), item.member.size());
   for (const scored_member& item : items) result->insert(item);
   store_sorted_set(context, reply, destination, std::move(result), context.name());
 }

@@ -254,6 +254,7 @@ void add_scored_members(command_context& context, reply_writer& reply, std::stri
   if (options.only_existing && !key.exists()) return options.increment ? reply.null() : reply.integer(0);
 
   auto& set = key.obtain<sorted_set>();
+  set.prepare_for(items.size());
   std::size_t added = 0;
   std::size_t moved = 0;
   std::optional<double> accepted_score;

@@ -67,6 +67,10 @@ std::uint64_t sorted_set::scan(std::uint64_t cursor, std::size_t count, std::vec
   return 0;
 }
 
+void sorted_set::prepare_for(std::size_t count, std::size_t longest_member) {
+  if (is_packed() && (count > member_block::max_size || longest_member > longest_packed_member)) rebuild(fresh_seed());
+}
+
 bool sorted_set::assign(std::string_view member, double score) {
   const std::optional<member_place> place = find(member);
   place ? rescore(*place, {member, score}) : insert({member, score});
@@ -74,9 +78,7 @@ bool sorted_set::assign(std::string_view member, double score) {
 }
 
 void sorted_set::insert(const scored_member& item) {
-  if (is_packed() && (packed_.size() == member_block::max_size || item.member.size() > longest_packed_member)) {
-    rebuild(fresh_seed());
-  }
+  prepare_for(packed_.size() + 1, item.member.size());
   if (!is_packed()) return tree_->insert(item);
   // Redis's small sets drop the sign of a zero, and its large ones keep it.
   packed_.insert(packed_.count_before({.score = item.score, .member = item.member}),

@@ -74,6 +74,9 @@ class sorted_set final : public collection {
   /// end. A member that is there for a whole pass is found exactly once, however the set changes meanwhile.
   std::uint64_t scan(std::uint64_t cursor, std::size_t count, std::vector<scored_member>& found) const;
 
+  /// Makes the set large at once if so many members, or so long a one, would not fit a packed set. It sets no memory
+  /// aside for them, so `count` need not be trusted.
+  void prepare_for(std::size_t count, std::size_t longest_member = 0);
   /// Adds the member or gives it this score, and returns whether it is new. This is also how to load a set: any order
   /// will do, but an ascending or descending one is fastest and leaves no room unused.
   bool assign(std::string_view member, double score);

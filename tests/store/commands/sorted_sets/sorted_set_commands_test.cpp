@@ -112,6 +112,14 @@ BOOST_AUTO_TEST_CASE(sampling_and_scanning_give_scores) {
   BOOST_TEST(client("ZRANDMEMBER missing") == "nil");
 }
 
+BOOST_AUTO_TEST_CASE(only_a_large_set_keeps_the_sign_of_zero) {
+  client("ZADD zeros -0 a");
+  BOOST_TEST(client("ZSCORE zeros a") == "'0'");
+  client("ZADD zeros 0 " + std::string(65, 'x'));
+  client("ZUNIONSTORE negated 1 zeros WEIGHTS -1");
+  BOOST_TEST(client("ZSCORE negated a") == "'-0'");
+}
+
 BOOST_AUTO_TEST_CASE(a_huge_negative_sample_is_refused) {
   BOOST_TEST(client("ZRANDMEMBER z -9000000000000").starts_with("-ERR value is out of range"));
 }
