@@ -30,6 +30,9 @@ using hook = boost::intrusive::set_base_hook<boost::intrusive::tag<Index>, boost
 struct pending_entry : pending_index::hook<pending_index::by_id>,
                        pending_index::hook<pending_index::by_age>,
                        pending_index::hook<pending_index::by_owner> {
+  /// Empty if it has no owner.
+  std::string_view owner_name() const;
+
   stream_id id;
   /// Null once it was released by XNACK.
   stream_consumer* owner = nullptr;
@@ -64,6 +67,8 @@ struct stream_consumer {
   /// By ID. Only the group changes it.
   pending_index::id_set<pending_index::by_owner> pending;
 };
+
+inline std::string_view pending_entry::owner_name() const { return owner != nullptr ? owner->name : ""; }
 
 /// Consumers that share the entries of a stream. Every operation on a pending entry takes logarithmic time.
 class consumer_group {

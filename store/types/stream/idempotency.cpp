@@ -1,5 +1,10 @@
 #include "store/types/stream/idempotency.hpp"
 
+#include <array>
+
+#include <boost/endian/conversion.hpp>
+
+#include "store/support/hash_bytes.hpp"
 #include "store/types/stream/heap_sizes.hpp"
 
 namespace strandkv::store {
@@ -91,6 +96,17 @@ void idempotency_state::forget(producer& sender, std::list<message>::iterator se
   heap_bytes_ -= message_bytes(sent->name);
   sender.by_name.erase(sent->name);
   sender.messages.erase(sent);
+}
+
+std::string name_by_content(field_list fields) {
+  std::array<std::uint64_t, 2> halves{};
+  for (std::size_t half = 0; half < halves.size(); ++half) {
+    for (std::size_t index = 0; index < fields.size(); index += 2) {
+      halves[half] += hash_bytes(fields[index + 1], hash_bytes(fields[index], half));
+    }
+    boost::endian::native_to_little_inplace(halves[half]);
+  }
+  return {reinterpret_cast<const char*>(halves.data()), sizeof(halves)};
 }
 
 }  // namespace strandkv::store
