@@ -94,7 +94,7 @@ class exact_number {
   }
 
   /// A number that rounds as `digits * 10^exponent` does. Nothing if that is far out of range.
-  static std::optional<exact_number> from_decimal(big_integer digits, int exponent) {
+  static std::optional<exact_number> from_decimal(const big_integer& digits, int exponent) {
     constexpr int beyond_any_decimal_exponent = 4960;
     const int decimal_length = bit_length(digits) * 30103 / 100000;
     if (std::abs(decimal_length + exponent) > beyond_any_decimal_exponent) return std::nullopt;
