@@ -49,7 +49,7 @@ position_options read_position_options(arg_reader& args, bool may_make_stream) {
       if (number < -1) args.fail("ERR value for ENTRIESREAD must be positive or -1");
       options.entries_read = number >= 0 ? std::optional{static_cast<std::uint64_t>(number)} : std::nullopt;
     } else {
-      args.fail(errors::bad_stream_subcommand("XGROUP", args.all()));
+      args.fail(errors::subcommand_misused("XGROUP", args.all()[1]));
     }
   }
   return options;
@@ -76,7 +76,7 @@ void xgroup_create(command_context& context, arg_reader& args, reply_writer& rep
 
   key_editor key = context.db().edit(name);
   if ((key.exists() || !options.make_stream) && find_grouped_stream(key, reply) == nullptr) return;
-  if (option_words > 3) args.fail(errors::bad_stream_subcommand("XGROUP", args.all()));
+  if (option_words > 3) args.fail(errors::subcommand_misused("XGROUP", args.all()[1]));
   const auto id = position == "$" ? std::nullopt : std::optional{to_stream_id(args, position)};
   if (args.failed()) return reply.error(args.error());
 
@@ -109,7 +109,7 @@ void xgroup_setid(command_context& context, arg_reader& args, reply_writer& repl
   key_editor key = context.db().edit(name);
   consumer_group* const group = find_managed_group(key, group_name, reply);
   if (group == nullptr) return;
-  if (option_words > 2) args.fail(errors::bad_stream_subcommand("XGROUP", args.all()));
+  if (option_words > 2) args.fail(errors::subcommand_misused("XGROUP", args.all()[1]));
   const auto id = position == "$" ? std::nullopt : std::optional{to_id_or_extreme(args, position)};
   if (args.failed()) return reply.error(args.error());
 

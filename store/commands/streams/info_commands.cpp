@@ -126,7 +126,7 @@ void xinfo_stream(command_context& context, arg_reader& args, reply_writer& repl
 
   const bool full = args.accept("FULL");
   const std::int64_t given = args.remaining() == 2 && full && args.accept("COUNT") ? args.integer() : -1;
-  if (!full || args.more()) args.fail(errors::bad_stream_subcommand("XINFO", args.all()));
+  if (!full || args.more()) args.fail(errors::subcommand_misused("XINFO", args.all()[1]));
   if (args.failed()) return reply.error(args.error());
   constexpr std::size_t default_count = 10;
   const std::size_t count = given < 0 ? default_count : static_cast<std::size_t>(given);

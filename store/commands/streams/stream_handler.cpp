@@ -12,10 +12,6 @@ std::string errors::no_group(std::string_view key, std::string_view group) {
   return fmt::format("NOGROUP No such consumer group '{}' for key name '{}'", group, key);
 }
 
-std::string errors::bad_stream_subcommand(std::string_view parent, arguments words) {
-  return fmt::format("ERR unknown subcommand or wrong number of arguments for '{}'. Try {} HELP.", words[1], parent);
-}
-
 namespace {
 
 stream_id checked_id(arg_reader& args, std::optional<stream_id> id, std::string_view error) {

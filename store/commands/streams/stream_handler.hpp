@@ -36,8 +36,6 @@ namespace errors {
 inline constexpr std::string_view invalid_stream_id = "ERR Invalid stream ID specified as stream command argument";
 std::string no_key_or_group(std::string_view key, std::string_view group);
 std::string no_group(std::string_view key, std::string_view group);
-/// For a subcommand of XGROUP or XINFO whose options are wrong.
-std::string bad_stream_subcommand(std::string_view parent, arguments words);
 }  // namespace errors
 
 using id_list = boost::container::small_vector<stream_id, 8>;
