@@ -46,6 +46,7 @@ class effect_log {
   /// Whether a command is under way. In a flush, that is a script which was suspended. Its effects so far are not
   /// pending and hold no reply back, as they may never be completed.
   bool in_scope() const { return scope_depth_ > 0; }
+  bool in_unfinished_transaction() const { return effects_in_scope_ > 0; }
   std::string_view pending() const { return pending_.view().substr(0, pending_size()); }
   bool has_pending() const { return pending_size() > 0; }
   /// Swaps the pending effects with `empty`, whose room is used next.

@@ -29,6 +29,12 @@ text_setting::check plain_file_name_check(std::string_view setting_name) {
   };
 }
 
+std::unique_ptr<file_lock> claim_data(file_system& files, std::string_view folder, std::string_view name) {
+  std::unique_ptr<file_lock> held = files.try_lock(join_path(folder, fmt::format(".{}.lock", name)));
+  if (!held) throw file_error{"lock", join_path(folder, name), {1, claimed_elsewhere}};
+  return held;
+}
+
 data_folder::data_folder(core& parts, std::shared_ptr<file_system> files)
     : files_{std::move(files)},
       dir_{parts.settings,
@@ -65,11 +71,9 @@ refusal data_folder::make_absolute() {
 
 std::shared_ptr<file_lock> data_folder::claim(std::string_view name) {
   std::erase_if(claims_, [](const auto& entry) { return entry.second.expired(); });
-  const std::string lock_path = path_of(fmt::format(".{}.lock", name));
-  std::shared_ptr<file_lock> held = claims_[lock_path].lock();
-  if (!held) held = files_->try_lock(lock_path);
-  if (!held) throw file_error{"use", path_of(name), {1, claimed_elsewhere}};
-  claims_[lock_path] = held;
+  std::weak_ptr<file_lock>& known = claims_[path_of(name)];
+  std::shared_ptr<file_lock> held = known.lock();
+  if (!held) known = held = claim_data(*files_, path(), name);
   return held;
 }
 

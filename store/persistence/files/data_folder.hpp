@@ -16,6 +16,9 @@ struct core;
 /// The check of a setting that names a file in the data folder.
 text_setting::check plain_file_name_check(std::string_view setting_name);
 
+/// Locks the data that goes by `name` in `folder`. Throws `file_error`, also if a server has it.
+std::unique_ptr<file_lock> claim_data(file_system& files, std::string_view folder, std::string_view name);
+
 /// Where the data files are: the `dir` setting. The process's working folder is never changed.
 class data_folder {
  public:

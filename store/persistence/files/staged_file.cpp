@@ -13,7 +13,7 @@ staged_file::~staged_file() {
 }
 
 std::string staged_file::temporary_path(std::string_view path) {
-  return join_path(folder_of(path), "temp-" + name_of(path));
+  return join_path(folder_of(path), std::string{temporary_prefix} + name_of(path));
 }
 
 void staged_file::append(std::string_view bytes) {

@@ -13,6 +13,8 @@ namespace strandkv::store {
 /// removes it. That name follows from the final one, so a file left by a crash is replaced by the next attempt.
 class staged_file {
  public:
+  static constexpr std::string_view temporary_prefix = "temp-";
+
   staged_file(std::shared_ptr<file_system> files, std::string path);
   staged_file(const staged_file&) = delete;
   staged_file& operator=(const staged_file&) = delete;
@@ -22,6 +24,7 @@ class staged_file {
 
   std::uint64_t size() const { return size_; }
   void append(std::string_view bytes);
+  void overwrite(std::uint64_t offset, std::string_view bytes) { file_->write_at(offset, bytes); }
   /// Syncing a big file as it grows keeps the last sync, and other files' syncs, short.
   void sync() { file_->sync(); }
   /// Syncs the file, renames it and syncs the folder. After a failure, the name holds the old file or the new one.
