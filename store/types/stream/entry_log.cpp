@@ -11,8 +11,10 @@ namespace {
 
 bool is_full(const entry_chunk& chunk, field_list fields, const chunk_limits& limits) {
   if (limits.entries > 0 && chunk.appended() >= limits.entries) return true;
-  std::size_t bytes = chunk.end();
-  for (const std::string_view word : fields) bytes += word.size();
+  // Erring on the high side keeps a full chunk from spilling into the allocator's next size.
+  constexpr std::size_t entry_overhead = 12;
+  std::size_t bytes = chunk.end() + entry_overhead;
+  for (const std::string_view word : fields) bytes += word.size() + 1;
   return limits.bytes > 0 && bytes >= limits.bytes;
 }
 

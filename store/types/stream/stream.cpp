@@ -42,6 +42,8 @@ trim_result stream::trim(const trim_rule& rule) {
   trim_result result;
   for (entry_log::iterator at = entries_.begin(); at != entries_.end() && size() > rule.max_length;) {
     const entry_chunk& chunk = at.chunk();
+    // What some group has not read is referenced, and so is all that follows it.
+    if (rule.references == reference_policy::only_acknowledged && is_unread(at.id())) break;
     if (rule.limit > 0 && result.removed + chunk.count() > rule.limit) break;
     const bool all_due =
         size() - chunk.count() >= rule.max_length && (!rule.min_id || chunk.last_appended() < *rule.min_id);
@@ -97,9 +99,12 @@ bool stream::erase_group(std::string_view name) {
 }
 
 bool stream::is_referenced(stream_id id) const {
-  return std::ranges::any_of(groups_, [id](const auto& named) {
-    return named.second.last_delivered < id || named.second.find_pending(id) != nullptr;
-  });
+  return is_unread(id) ||
+         std::ranges::any_of(groups_, [id](const auto& named) { return named.second.find_pending(id) != nullptr; });
+}
+
+bool stream::is_unread(stream_id id) const {
+  return std::ranges::any_of(groups_, [id](const auto& named) { return named.second.last_delivered < id; });
 }
 
 bool stream::remove_references(stream_id id) {

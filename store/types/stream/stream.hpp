@@ -97,6 +97,7 @@ class stream final : public collection {
 
  private:
   void trim_within_chunk(const trim_rule& rule, entry_log::iterator& at, trim_result& result);
+  bool is_unread(stream_id id) const;
   bool has_deletions_from(stream_id id) const;
   /// How many entries were ever added up to `id`, if that can be told.
   std::optional<std::uint64_t> entries_added_up_to(stream_id id) const;

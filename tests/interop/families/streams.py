@@ -24,7 +24,7 @@ def mask_clock_readings(reply: Reply) -> Reply:
 
 
 but_idle_times = after(mask_idle_times)
-but_times = after(mask_clock_readings, after(mask_fields("radix-tree-nodes", "idle", "inactive")))
+but_times = after(mask_clock_readings, after(mask_fields("radix-tree-keys", "radix-tree-nodes", "idle", "inactive")))
 
 FAMILY = Family(
     pools={

@@ -3,7 +3,6 @@
 #include "tests/store/commands/streams/stream_fixture.hpp"
 
 namespace strandkv::test {
-namespace {
 
 /// Of the entries 1 to 4, alice has had 1 and 2 for a second.
 struct group_fixture : stream_fixture {
@@ -16,8 +15,6 @@ struct group_fixture : stream_fixture {
 
   std::string pending() { return client("XPENDING s g - + 10"); }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(stream_group_commands, group_fixture)
 
