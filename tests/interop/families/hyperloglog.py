@@ -19,7 +19,7 @@ FAMILY = Family(
     pools={"element": "<0..1000000> | <0..1000000> | <member>", "sketch": crowded_sketch},
     commands=[
         Command("PFADD <key> [<element>...]", weight=2),
-        Command("PFADD <key> <element>*900", weight=3),
+        "PFADD <key> <element>*900",
         Command("PFCOUNT <key> [<key>...]", weight=3),
         "PFMERGE <key> [<key>...]",
         "PFDEBUG (ENCODING|DECODE) <key>",

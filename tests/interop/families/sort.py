@@ -17,9 +17,9 @@ FAMILY = Family(
         Command("DEL <source>", weight=0.4),
         Command("(SORT|SORT_RO) <source> {[ALPHA | BY <reference>] <options>}", weight=4, mutate=False),
         Command("SORT <source> {[ALPHA | BY <reference> | BY nosort] <options> (STORE <key>)}", mutate=False),
-        # A set's own order, and that of ties under ALPHA with BY and LIMIT, are not defined.
+        # Redis defines neither the order of a set nor that of ties under ALPHA with BY, except in a whole list.
         Command("(SORT|SORT_RO) (sort:list|sort:zset) {(BY nosort) <options> [STORE <key>]}", weight=2),
-        Command("SORT (sort:list|sort:zset) BY <reference> ALPHA [DESC]", mutate=False),
+        Command("SORT sort:list BY <reference> ALPHA [DESC]", mutate=False),
         "SORT <key> [ALPHA]",
     ],
 )
