@@ -69,6 +69,17 @@ class reply_writer {
     write_header(sent_kind, sent_size);
   }
 
+  /// A pair of a map.
+  void field(std::string_view name, std::string_view text) {
+    bulk(name);
+    bulk(text);
+  }
+  template <std::integral Integer>
+  void field(std::string_view name, Integer value) {
+    bulk(name);
+    integer(value);
+  }
+
   /// An array of pairs, flat in RESP2 and nested in RESP3. Call `pair` before each.
   void pairs(std::size_t size) { array(resp3() ? size : 2 * size); }
   void pair() {

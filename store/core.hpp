@@ -35,6 +35,8 @@ struct core {
   session_registry sessions;
   dispatcher calls{commands, keys, sessions};
   request_runner requests{commands, calls, keys, settings};
+  /// Has the allocator return what is free to the system. Empty unless the program that owns the allocator sets it.
+  std::function<void()> release_free_memory;
 };
 
 }  // namespace strandkv::store

@@ -5,6 +5,9 @@
 #include "store/clients/client_management.hpp"
 #include "store/commands/families.hpp"
 #include "store/commands/streams/stream_commands.hpp"
+#include "store/introspection/call_timings.hpp"
+#include "store/introspection/monitors.hpp"
+#include "store/memory/memory_management.hpp"
 #include "store/persistence/files/data_folder.hpp"
 #include "store/persistence/persistence.hpp"
 #include "store/persistence/snapshot/snapshots.hpp"
@@ -18,14 +21,17 @@ namespace strandkv::store {
 struct engine::features {
   features(core& parts, const engine_options& options)
       : admin{parts},
-        access{parts},
+        folder{parts, options.files},
+        access{parts, hub, folder},
         clients{parts, access},
+        memory{parts, clients.limits()},
+        timings{parts},
+        watchers{parts},
         blocking{parts},
         streams{parts, blocking},
         multi{parts},
-        messages{parts},
+        messages{parts, hub},
         scripts{parts},
-        folder{parts, options.files},
         saving{parts, folder, scripts.libraries()},
         disk{parts, folder, saving} {
     add_key_commands(parts);
@@ -41,14 +47,18 @@ struct engine::features {
   }
 
   administration admin;
+  data_folder folder;
+  broker hub;
   access_control access;
   client_management clients;
+  memory_management memory;
+  call_timings timings;
+  monitors watchers;
   blocked_clients blocking;
   stream_commands streams;
   transactions multi;
   messaging messages;
   scripting scripts;
-  data_folder folder;
   snapshots saving;
   persistence disk;
 };
@@ -66,6 +76,7 @@ void engine::start() {
 }
 
 void engine::tick() {
+  if (core_.calls.is_suspended()) return;
   core_.keys.refresh_time();
   core_.calls.rate().refine();
   core_.schedule.on_tick();
@@ -73,6 +84,8 @@ void engine::tick() {
 }
 
 void engine::begin_flush() {
+  // In the middle of a script, nothing may expire, time out or start.
+  if (core_.calls.is_suspended()) return;
   core_.calls.begin_batch();
   core_.schedule.on_flush();
   core_.schedule.run_one_slice();
@@ -86,8 +99,15 @@ log_offset engine::write_log() {
   return barrier;
 }
 
-refusal engine::request_shutdown() { return features_->disk.request_shutdown(); }
+refusal engine::request_shutdown() {
+  if (core_.calls.is_suspended())
+    return "a script is running; end it with SCRIPT KILL, FUNCTION KILL or SHUTDOWN NOSAVE";
+  return features_->disk.request_shutdown();
+}
 
-refusal engine::close() { return features_->disk.close(); }
+refusal engine::close() {
+  features_->scripts.abandon_script();
+  return features_->disk.close();
+}
 
 }  // namespace strandkv::store

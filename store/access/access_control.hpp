@@ -1,21 +1,69 @@
 #pragma once
 
+#include <memory>
+#include <string>
 #include <string_view>
 
-#include "store/core.hpp"
+#include "store/access/denial_log.hpp"
+#include "store/access/user_directory.hpp"
+#include "store/dispatch/call.hpp"
+#include "store/settings/line_list_setting.hpp"
 
 namespace strandkv::store {
 
-class access_control {
+class broker;
+class data_folder;
+
+/// Who a client is, and whether it may do what it asks: passwords, ACL rules and protected mode.
+class access_control final : private command_gate {
  public:
-  explicit access_control(core& /*parts*/) {}
-  refusal authenticate(session& /*client*/, std::string_view user, std::string_view /*password*/) {
-    if (user == "default") return std::nullopt;
-    return "WRONGPASS invalid username-password pair or user is disabled.";
-  }
-  bool has_user(std::string_view name) const { return name == "default"; }
+  access_control(core& parts, const broker& hub, const data_folder& folder);
+
+  refusal authenticate(session& client, std::string_view user, std::string_view password);
+  bool has_user(std::string_view name) const { return users_.find(name) != nullptr; }
+  const user_directory& users() const { return users_; }
+  denial_log& denials() { return denials_; }
+
+  /// These also close the connections that have lost their user, or the right to a subscription.
+  std::optional<rule_error> change_user(std::string_view name, arguments rules);
+  bool delete_user(std::string_view name);
+  refusal load_file();
+  refusal save_file() const;
+
+ private:
+  verdict check(const call& incoming) override;
+
+  rule_context context() const;
+  std::string file_path() const;
+  void start();
+  void admit(session& client);
+  void log_in_by_default(session& client) const;
+  refusal apply_default_password();
+  void enforce_changes();
+  void expel(session& client) const;
+  bool keeps_its_subscriptions(const session& client) const;
+
+  core& parts_;
+  const broker& hub_;
+  const data_folder& folder_;
+  user_directory users_;
+  denial_log denials_;
+  std::string renames_text_;
+
+  text_setting default_password_;
+  flag_setting protected_mode_;
+  text_setting file_;
+  choice_setting<bool> all_channels_;
+  /// Kept until the start, as their meaning depends on other settings.
+  std::vector<std::vector<std::string>> declared_users_;
+  line_list_setting user_lines_;
+  line_list_setting renames_;
 };
 
-inline std::string_view user_name_of(const session& /*client*/) { return "default"; }
+/// Why a call is not allowed. Only a `detailed` text names the key or channel.
+std::string describe_denial(const denial& denied, const user_account& user, const command& target, arguments words,
+                            bool detailed);
+
+void add_access_commands(core& parts, access_control& access);
 
 }  // namespace strandkv::store

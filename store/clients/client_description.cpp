@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "store/access/access_control.hpp"
+#include "store/access/user_account.hpp"
 
 namespace strandkv::store {
 namespace {

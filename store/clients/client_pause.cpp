@@ -32,7 +32,9 @@ void client_pause::end() {
 
 verdict client_pause::check(const call& incoming) {
   if (incoming.client.role == session_role::replica) return verdict::proceed();
-  const bool writes = has(incoming.target.spec.flags, command_flag::write | command_flag::may_replicate);
+  const command_flag queued =
+      incoming.target.spec.name == "exec" ? incoming.client.transaction.flags : command_flag::none;
+  const bool writes = has(calls_.flags_of(incoming) | queued, command_flag::write | command_flag::may_replicate);
   return held_ == scope::all || writes ? verdict::defer() : verdict::proceed();
 }
 

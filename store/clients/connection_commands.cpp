@@ -15,7 +15,7 @@ constexpr command_flag always_allowed =
 
 void ping(command_context& context, arg_reader& args, reply_writer& reply) {
   if (args.remaining() > 1) return reply.error(errors::wrong_arity("ping"));
-  if (context.client().subscriptions.any() && !reply.resp3())
+  if (context.client().subscriptions.any() && !reply.resp3() && context.origin() != call_origin::script)
     return reply.bulks(std::to_array<std::string_view>({"pong", args.peek()}));
   args.more() ? reply.bulk(args.next()) : reply.status("PONG");
 }
@@ -55,19 +55,13 @@ constexpr command_declaration select_command{select_database,
                                               .flags = flag::loading | flag::stale | flag::fast}};
 
 void write_greeting(reply_writer& reply, const session& client, std::string_view role) {
-  const auto field = [&reply](std::string_view name, std::string_view text) {
-    reply.bulk(name);
-    reply.bulk(text);
-  };
   reply.map(7);
-  field("server", "redis");
-  field("version", redis_version);
-  reply.bulk("proto");
-  reply.integer(static_cast<int>(reply.version()));
-  reply.bulk("id");
-  reply.integer(client.id);
-  field("mode", "standalone");
-  field("role", role);
+  reply.field("server", "redis");
+  reply.field("version", redis_version);
+  reply.field("proto", static_cast<int>(reply.version()));
+  reply.field("id", client.id);
+  reply.field("mode", "standalone");
+  reply.field("role", role);
   reply.bulk("modules");
   reply.array(0);
 }

@@ -23,7 +23,9 @@ void database::remove_some_expired() {
         ++state_->statistics.expired_keys_active;
         return;
       }
-      const std::vector<std::string> fields = editor.current()->items().remove_expired(state_->now);
+      // A hash that a snapshot still needs waits; the snapshot holds expiry back until it has been written.
+      const auto fields =
+          editor.awaits_snapshot() ? std::vector<std::string>{} : editor.items().remove_expired(state_->now);
       state_->statistics.expired_subkeys_active += fields.size();
       editor.fields_expired(std::vector<std::string_view>(fields.begin(), fields.end()));
     }

@@ -52,7 +52,7 @@ void housekeeping::start_expiry_if_due() {
 }
 
 bool housekeeping::expire_slice(const time_slice& slice) {
-  if (!active_expiry_ || keys_.state().removal_holds > 0) return false;
+  if (!active_expiry_) return false;
   // The databases take turns, so that a mass expiry in one does not hold up the others.
   const std::size_t count = keys_.databases().size();
   for (std::size_t idle = 0; idle < count; next_to_expire_ = (next_to_expire_ + 1) % count) {
@@ -61,6 +61,7 @@ bool housekeeping::expire_slice(const time_slice& slice) {
       ++idle;
       continue;
     }
+    if (keys_.state().removal_holds > 0) return false;
     if (slice.used_up()) return true;
     next.remove_some_expired();
     idle = 0;

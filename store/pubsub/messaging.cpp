@@ -6,7 +6,8 @@
 
 namespace strandkv::store {
 
-messaging::messaging(core& parts) : notifier_{parts.keys, hub_, parts.settings}, tracker_{parts} {
+messaging::messaging(core& parts, broker& hub)
+    : hub_{hub}, notifier_{parts.keys, hub_, parts.settings}, tracker_{parts} {
   add_pubsub_commands(parts.commands, hub_);
   add_tracking_commands(parts.commands, tracker_, parts.sessions);
   parts.sessions.on_reset.add([this](session& client) { hub_.unsubscribe_all(client); });

@@ -9,12 +9,10 @@ namespace strandkv::store {
 /// All that is pushed to clients: pub/sub, keyspace notifications and the invalidations of client-side caching.
 class messaging {
  public:
-  explicit messaging(core& parts);
-
-  const broker& hub() const { return hub_; }
+  messaging(core& parts, broker& hub);
 
  private:
-  broker hub_;
+  broker& hub_;
   keyspace_notifier notifier_;
   key_tracker tracker_;
 };

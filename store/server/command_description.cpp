@@ -36,16 +36,6 @@ void write_statuses(reply_writer& reply, const std::vector<std::string>& names) 
   for (const std::string& name : names) reply.status(name);
 }
 
-void write_field(reply_writer& reply, std::string_view name, std::string_view text) {
-  reply.bulk(name);
-  reply.bulk(text);
-}
-
-void write_field(reply_writer& reply, std::string_view name, int number) {
-  reply.bulk(name);
-  reply.integer(number);
-}
-
 std::span<const key_spec> key_specs_of(const command_spec& spec) {
   return {spec.keys.begin(), std::ranges::find(spec.keys, key_layout::none, &key_spec::shape)};
 }
@@ -80,7 +70,7 @@ legacy_keys legacy_keys_of(const command_spec& spec) {
 void begin_search_step(reply_writer& reply, std::string_view step, std::string_view type, std::size_t fields) {
   reply.bulk(step);
   reply.map(2);
-  write_field(reply, "type", type);
+  reply.field("type", type);
   reply.bulk("spec");
   reply.map(fields);
 }
@@ -95,22 +85,22 @@ void write_key_spec(reply_writer& reply, const key_spec& keys) {
   }
   if (keys.keyword.empty()) {
     begin_search_step(reply, "begin_search", "index", 1);
-    write_field(reply, "index", keys.index);
+    reply.field("index", keys.index);
   } else {
     begin_search_step(reply, "begin_search", "keyword", 2);
-    write_field(reply, "keyword", keys.keyword);
-    write_field(reply, "startfrom", keys.index);
+    reply.field("keyword", keys.keyword);
+    reply.field("startfrom", keys.index);
   }
   if (keys.shape == key_layout::counted) {
     begin_search_step(reply, "find_keys", "keynum", 3);
-    write_field(reply, "keynumidx", 0);
-    write_field(reply, "firstkey", 1);
-    return write_field(reply, "keystep", keys.step);
+    reply.field("keynumidx", 0);
+    reply.field("firstkey", 1);
+    return reply.field("keystep", keys.step);
   }
   begin_search_step(reply, "find_keys", "range", 3);
-  write_field(reply, "lastkey", keys.last);
-  write_field(reply, "keystep", keys.step);
-  write_field(reply, "limit", keys.limit);
+  reply.field("lastkey", keys.last);
+  reply.field("keystep", keys.step);
+  reply.field("limit", keys.limit);
 }
 
 void write_arguments(reply_writer& reply, const std::vector<syntax_node>& nodes) {
@@ -122,10 +112,10 @@ void write_arguments(reply_writer& reply, const std::vector<syntax_node>& nodes)
     if (node.multiple) flags.emplace_back("multiple");
     if (node.multiple_token) flags.emplace_back("multiple_token");
     reply.map(3U + (node.token.empty() ? 0U : 1U) + (flags.empty() ? 0U : 1U));
-    write_field(reply, "name", node.name);
-    write_field(reply, "type", node.type);
-    if (node.children.empty()) write_field(reply, "display_text", node.name);
-    if (!node.token.empty()) write_field(reply, "token", node.token);
+    reply.field("name", node.name);
+    reply.field("type", node.type);
+    if (node.children.empty()) reply.field("display_text", node.name);
+    if (!node.token.empty()) reply.field("token", node.token);
     if (!flags.empty()) {
       reply.bulk("flags");
       write_statuses(reply, flags);
@@ -163,9 +153,9 @@ void write_command_docs(reply_writer& reply, const command& described) {
   const auto children = public_subcommands(described);
   reply.bulk(spec.name);
   reply.map(3U + (spec.syntax.empty() ? 0U : 1U) + (children.empty() ? 0U : 1U));
-  write_field(reply, "summary", spec.summary);
-  write_field(reply, "since", spec.since);
-  write_field(reply, "group", group_names[static_cast<std::size_t>(spec.group)]);
+  reply.field("summary", spec.summary);
+  reply.field("since", spec.since);
+  reply.field("group", group_names[static_cast<std::size_t>(spec.group)]);
   if (!spec.syntax.empty()) write_arguments(reply, parse_syntax(spec.syntax));
   if (children.empty()) return;
   reply.bulk("subcommands");

@@ -25,7 +25,8 @@ void config_get(command_context& /*context*/, arg_reader& args, reply_writer& re
     const std::string lowered = to_lower(pattern);
     for (const auto& [name, each] : settings.by_name()) {
       // A name that was asked for in full comes back as it was spelled.
-      if (glob_matches(lowered, name)) spellings.try_emplace(name, lowered == name ? pattern : name);
+      if (!each->spec().hidden && glob_matches(lowered, name))
+        spellings.try_emplace(name, lowered == name ? pattern : name);
     }
   }
   reply.map(spellings.size());

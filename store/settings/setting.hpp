@@ -36,6 +36,8 @@ struct setting_spec {
   bool accumulates = false;
   /// The value is never logged or shown in a message.
   bool secret = false;
+  /// CONFIG GET does not show it.
+  bool hidden = false;
 };
 
 class setting_registry;

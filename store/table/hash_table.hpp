@@ -68,6 +68,15 @@ class hash_table final : public untyped_table {
     for (void* const entry : due) visit(*static_cast<Entry*>(entry));
   }
 
+  /// Like `scan`, but a segment at a time, and only for entries that have a deadline.
+  template <class Visit>
+  std::uint64_t scan_deadlines(std::uint64_t cursor, const Visit& visit) {
+    std::vector<void*> found;
+    cursor = untyped_table::scan_deadlines(cursor, found);
+    for (void* const entry : found) visit(*static_cast<Entry*>(entry));
+    return cursor;
+  }
+
   /// Null if the table is empty.
   Entry* random_entry(random_source& random) const { return static_cast<Entry*>(untyped_table::random_entry(random)); }
 

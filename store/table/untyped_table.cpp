@@ -88,29 +88,44 @@ void untyped_table::change_bounds(table_segment& segment, const Change& change) 
   if (segment.bound() != never) by_deadline_.emplace(segment.bound(), &segment);
 }
 
-void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
-  if (by_deadline_.empty() || earliest_deadline() > now) return;
-  table_segment& segment = *by_deadline_.begin()->second;
+template <class Take>
+void untyped_table::revise_bounds(table_segment& segment, unix_ms until, const Take& takes) {
   for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
-    if (segment.bound(index) > now) continue;
+    if (segment.bound(index) > until) continue;
     for (const void* const entry : segment.bucket(index).entries) platform::prefetch(entry);
   }
   change_bounds(segment, [&] {
     for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
-      if (segment.bound(index) > now) continue;
+      if (segment.bound(index) > until) continue;
       unix_ms next = never;
       for (void* const entry : segment.bucket(index).entries) {
         const unix_ms due_at = entry == nullptr ? never : access_.due_at(entry);
-        if (due_at <= now && due_at != never) {
-          due.push_back(entry);
-        } else {
-          next = std::min(next, due_at);
-        }
+        if (due_at != never && !takes(entry, due_at)) next = std::min(next, due_at);
       }
       segment.set_bound(index, next);
     }
     segment.update_bound();
   });
+}
+
+void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
+  if (by_deadline_.empty() || earliest_deadline() > now) return;
+  revise_bounds(*by_deadline_.begin()->second, now, [&](void* entry, unix_ms due_at) {
+    if (due_at <= now) due.push_back(entry);
+    return due_at <= now;
+  });
+}
+
+std::uint64_t untyped_table::scan_deadlines(std::uint64_t cursor, std::vector<void*>& found) {
+  if (empty()) return 0;
+  table_segment& segment = segment_at(cursor);
+  if (segment.has_deadlines()) {
+    revise_bounds(segment, never - 1, [&](void* entry, unix_ms /*due_at*/) {
+      found.push_back(entry);
+      return false;
+    });
+  }
+  return segment.end_position() % end_of_positions;
 }
 
 std::uint64_t untyped_table::scan(std::uint64_t cursor, std::size_t count, std::vector<void*>& found) const {

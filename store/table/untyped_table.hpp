@@ -60,6 +60,7 @@ class untyped_table {
   void erase(std::uint64_t hash, const void* entry);
   void note_deadline(std::uint64_t hash, const void* entry, unix_ms due_at);
   std::uint64_t scan(std::uint64_t cursor, std::size_t count, std::vector<void*>& found) const;
+  std::uint64_t scan_deadlines(std::uint64_t cursor, std::vector<void*>& found);
   void take_due(unix_ms now, std::vector<void*>& due);
   void* random_entry(random_source& random) const;
 
@@ -78,6 +79,9 @@ class untyped_table {
   void retire(table_segment& segment, std::vector<hashed_entry>& entries);
   void install(std::uint64_t first_position, unsigned depth, std::size_t bucket_count,
                std::span<const hashed_entry> entries);
+  /// Makes the bounds that are not after `until` exact, leaving out the entries for which `takes(entry, due_at)`.
+  template <class Take>
+  void revise_bounds(table_segment& segment, unix_ms until, const Take& takes);
   template <class Change>
   void change_bounds(table_segment& segment, const Change& change);
 

@@ -1,0 +1,117 @@
+#include "store/introspection/call_timings.hpp"
+
+#include <map>
+
+#include "store/core.hpp"
+#include "store/dispatch/handler.hpp"
+
+namespace strandkv::store {
+namespace {
+
+refusal check_percentiles(std::string_view text) {
+  for (const std::string_view word : split(text)) {
+    const std::optional<double> percent = proto::parse_double(word);
+    if (!percent) return "Invalid latency-tracking-info-percentiles parameters";
+    if (*percent < 0 || *percent > 100)
+      return "latency-tracking-info-percentiles parameters should sit between [0.0,100.0]";
+  }
+  return std::nullopt;
+}
+
+void write_histogram(reply_writer& reply, const latency_histogram& times) {
+  reply.map(2);
+  reply.field("calls", times.total());
+  reply.bulk("histogram_usec");
+  const auto buckets = reply.open();
+  std::size_t written = 0;
+  for (std::uint64_t bound = 1, counted = 0; counted < times.total(); bound *= 2) {
+    if (std::exchange(counted, times.count_up_to(bound)) == times.count_up_to(bound)) continue;
+    reply.integer(bound);
+    reply.integer(counted);
+    ++written;
+  }
+  reply.close(buckets, written, proto::aggregate::map);
+}
+
+void latency_histograms(command_context& /*context*/, arg_reader& args, reply_writer& reply,
+                        const call_timings& timings, const command_table& commands) {
+  std::map<std::string_view, const latency_histogram*> chosen;
+  for (const auto& each : commands.all()) {
+    const auto is_named = [&](std::string_view name) {
+      const command* const named = commands.find_named(name);
+      return named != nullptr && (named == each.get() || named == each->parent);
+    };
+    const latency_histogram* const times = timings.histogram_of(*each);
+    if (times != nullptr && (!args.more() || std::ranges::any_of(args.rest(), is_named)))
+      chosen[each->spec.name] = times;
+  }
+  reply.map(chosen.size());
+  for (const auto& [name, times] : chosen) {
+    reply.bulk(name);
+    write_histogram(reply, *times);
+  }
+}
+constexpr command_declaration latency_histogram_command{
+    latency_histograms,
+    {.name = "latency|histogram",
+     .syntax = "[command [command ...]]",
+     .summary = "Gives how many calls of each command took up to 1, 2, 4... microseconds.",
+     .since = "7.0.0",
+     .group = command_group::server,
+     .arity = -2,
+     .flags = flag::admin | flag::noscript | flag::loading | flag::stale,
+     .tips = "nondeterministic_output request_policy:all_nodes response_policy:special"}};
+
+}  // namespace
+
+call_timings::call_timings(core& parts)
+    : parts_{parts},
+      slow_{parts},
+      events_{parts},
+      tracking_{parts.settings,
+                {.name = "latency-tracking", .summary = "Whether each command has a histogram of its durations."},
+                true},
+      percentiles_{parts.settings,
+                   {.name = "latency-tracking-info-percentiles",
+                    .summary = "The percentiles that INFO latencystats shows.",
+                    .many_words = true},
+                   "50 99 99.9",
+                   check_percentiles} {
+  parts.commands.with(*this, parts.commands).add(latency_histogram_command);
+  parts.calls.set_observing(*this, true);
+  parts.info.add("latencystats", [this](info_writer& out) { write_percentiles(out); });
+  parts.info.on_reset.add([this] { histograms_.clear(); });
+}
+
+void call_timings::after_call(const call& finished, std::uint64_t ticks) {
+  const auto microseconds = static_cast<std::int64_t>(parts_.calls.rate().microseconds(ticks));
+  if (*tracking_) {
+    const std::size_t id = finished.target.counted_as().id;
+    (id < histograms_.size() && histograms_[id] ? *histograms_[id] : make_histogram(id))
+        .add(static_cast<std::uint64_t>(microseconds));
+  }
+  slow_.note(finished, microseconds);
+  if (microseconds >= 1000)
+    events_.note(finished.target.is(flag::fast) ? "fast-command" : "command", microseconds / 1000);
+}
+
+latency_histogram& call_timings::make_histogram(std::size_t command_id) {
+  histograms_.resize(parts_.commands.all().size());
+  histograms_[command_id] = std::make_unique<latency_histogram>();
+  return *histograms_[command_id];
+}
+
+void call_timings::write_percentiles(info_writer& out) const {
+  for (const auto& each : parts_.commands.all()) {
+    const latency_histogram* const times = histogram_of(*each);
+    if (times == nullptr || !*tracking_) continue;
+    std::string line;
+    for (const std::string_view word : split(*percentiles_)) {
+      const double percent = proto::parse_double(word).value_or(0);
+      line += fmt::format("{}p{}={}.000", line.empty() ? "" : ",", percent, times->percentile(percent));
+    }
+    out.field(fmt::format("latency_percentiles_usec_{}", each->spec.name), line);
+  }
+}
+
+}  // namespace strandkv::store

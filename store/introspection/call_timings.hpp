@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "store/introspection/latency_events.hpp"
+#include "store/introspection/latency_histogram.hpp"
+#include "store/introspection/slow_log.hpp"
+#include "store/support/info_registry.hpp"
+
+namespace strandkv::store {
+
+/// Gives each command's duration to its histogram, the slow log and the latency monitor.
+class call_timings final : private call_observer {
+ public:
+  explicit call_timings(core& parts);
+
+  /// Null for a command that has not run.
+  const latency_histogram* histogram_of(const command& timed) const {
+    return timed.id < histograms_.size() ? histograms_[timed.id].get() : nullptr;
+  }
+
+ private:
+  void after_call(const call& finished, std::uint64_t ticks) override;
+  latency_histogram& make_histogram(std::size_t command_id);
+  void write_percentiles(info_writer& out) const;
+
+  core& parts_;
+  slow_log slow_;
+  latency_events events_;
+  flag_setting tracking_;
+  text_setting percentiles_;
+  /// By the command's id.
+  std::vector<std::unique_ptr<latency_histogram>> histograms_;
+};
+
+}  // namespace strandkv::store

@@ -1,0 +1,26 @@
+#include "store/introspection/redaction.hpp"
+
+namespace strandkv::store {
+
+std::vector<std::string_view> redacted_words(const call& shown, const setting_registry& settings) {
+  std::vector<std::string_view> words(shown.words.begin(), shown.words.end());
+  const auto hide = [&words](std::size_t first, std::size_t count) {
+    for (std::size_t index = first; index < words.size() && index - first < count; ++index) words[index] = "(redacted)";
+  };
+  const std::string_view name = shown.target.spec.name;
+  if (name == "auth") hide(1, words.size());
+  if (name == "acl|setuser" || name == "acl|getuser" || name == "acl|deluser") hide(2, words.size());
+  if (name == "hello" || name == "migrate") {
+    for (std::size_t index = name == "hello" ? 1 : 6; index < words.size(); ++index) {
+      if (equals_ignoring_case(shown.words[index], "AUTH")) hide(index + 1, name == "hello" ? 2 : 1);
+      if (equals_ignoring_case(shown.words[index], "AUTH2")) hide(index + 1, 2);
+    }
+  }
+  for (std::size_t index = 2; name == "config|set" && index < words.size(); index += 2) {
+    const setting* const changed = settings.find(words[index]);
+    if (changed != nullptr && changed->spec().secret) hide(index + 1, 1);
+  }
+  return words;
+}
+
+}  // namespace strandkv::store

@@ -1,0 +1,61 @@
+#include "store/memory/compactor.hpp"
+
+#include <algorithm>
+
+#include "store/core.hpp"
+
+namespace strandkv::store {
+namespace {
+
+void relocate(key_table& table, record& old) {
+  constexpr std::size_t largest_copied = std::size_t{16} * 1024;
+  const std::size_t old_bytes = old.heap_bytes();
+  const bool had_field_deadline = old.field_deadline() != never;
+  // A copy could index the deadlines of its fields differently.
+  const bool copies = old_bytes <= largest_copied && !had_field_deadline;
+  record* const moved = record::with_value(old.key(), old.deadline(), copies ? old.copy_value() : old.release_value());
+  moved->set_access_stamp(old.access_stamp());
+  moved->set_snapshot_mark(old.snapshot_mark());
+  table.records.replace(table.records.hash_of(old.key()), &old, moved);
+  table.record_bytes += moved->heap_bytes() - old_bytes;
+  record::destroy(&old);
+}
+
+}  // namespace
+
+compactor::compactor(core& parts, const memory_meter& meter) : parts_{parts}, meter_{meter} {
+  parts.schedule.on_tick.add([this] { start_if_shrunk(); });
+  parts.info.add("memory", [this](info_writer& out) { out.field("active_defrag_running", running_); });
+}
+
+void compactor::start_if_shrunk() {
+  constexpr std::size_t worth_returning = std::size_t{16} * 1024 * 1024;
+  const std::size_t used = meter_.used();
+  const bool has_settled = std::exchange(last_seen_, used) <= used + used / 1000;
+  high_water_ = std::max(high_water_, used);
+  const bool has_shrunk = high_water_ - used >= std::max(worth_returning, high_water_ / 3);
+  if (has_shrunk && has_settled && parts_.keys.state().garbage.pending_objects() == 0) start();
+}
+
+void compactor::start() {
+  if (std::exchange(running_, true)) return;
+  database_ = cursor_ = 0;
+  parts_.schedule.run_in_slices([this](const time_slice& slice) { return running_ = move_some(slice); });
+}
+
+bool compactor::move_some(const time_slice& slice) {
+  constexpr std::size_t keys_per_step = 128;
+  while (database_ < parts_.keys.databases().size()) {
+    if (slice.used_up()) return true;
+    key_table& table = *parts_.keys[database_].shared_table();
+    // A snapshot or a loader may hold on to records. The next tick starts over.
+    if (table.snapshot != nullptr || parts_.keys.state().replaying) return false;
+    cursor_ = table.records.scan(cursor_, keys_per_step, [&table](record& key) { relocate(table, key); });
+    if (cursor_ == 0) ++database_;
+  }
+  high_water_ = meter_.used();
+  if (parts_.release_free_memory) parts_.release_free_memory();
+  return false;
+}
+
+}  // namespace strandkv::store

@@ -1,0 +1,110 @@
+#include "store/memory/memory_limit.hpp"
+
+#include "store/core.hpp"
+
+namespace strandkv::store {
+
+memory_limit::memory_limit(core& parts, memory_meter& meter)
+    : parts_{parts},
+      meter_{meter},
+      victims_{parts.keys},
+      limit_{parts.settings,
+             {.name = "maxmemory", .summary = "The limit of `used_memory`; 0 for none."},
+             {.written_as = notation::bytes}},
+      policy_{parts.settings,
+              {.name = "maxmemory-policy", .summary = "Which keys are evicted at the limit."},
+              policy::noeviction,
+              {"volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm", "allkeys-lru",
+               "allkeys-lfu", "allkeys-random", "allkeys-lrm", "noeviction"}},
+      samples_{parts.settings,
+               {.name = "maxmemory-samples", .summary = "Twice this many keys are looked at for each that is evicted."},
+               {.initial = 5, .min = 1, .max = 64}},
+      log_factor_{
+          parts.settings,
+          {.name = "lfu-log-factor", .summary = "The higher, the more uses it takes to raise a key's frequency."},
+          {.initial = 10, .max = INT32_MAX}},
+      decay_minutes_{
+          parts.settings,
+          {.name = "lfu-decay-time", .summary = "The minutes in which a key's frequency falls by one; 0 for never."},
+          {.initial = 1, .max = INT32_MAX}} {
+  for (setting* const each :
+       std::initializer_list<setting*>{&limit_, &policy_, &samples_, &log_factor_, &decay_minutes_}) {
+    each->on_change([this] { return apply_settings(); });
+  }
+  parts.schedule.on_start.add([this] { apply_settings(); });
+  parts.info.add("memory", [this](info_writer& out) {
+    write_size(out, "maxmemory", static_cast<std::uint64_t>(*limit_));
+    out.field("maxmemory_policy", policy_.text());
+  });
+  parts.info.add("stats", [this](info_writer& out) { out.field("evicted_keys", evicted_keys_); });
+  parts.info.on_reset.add([this] { evicted_keys_ = 0; });
+}
+
+refusal memory_limit::apply_settings() {
+  const std::string name = policy_.text();
+  eviction_order order = eviction_order::least_recent;
+  if (name.ends_with("lfu")) order = eviction_order::least_frequent;
+  if (name.ends_with("random")) order = eviction_order::random;
+  if (name.ends_with("ttl")) order = eviction_order::soonest_deadline;
+  victims_.set_policy(order, name.starts_with("volatile"), 2 * static_cast<std::size_t>(*samples_));
+  parts_.keys.state().access.set_rules({.frequency = order == eviction_order::least_frequent,
+                                        .writes_only = name.ends_with("lrm"),
+                                        .log_factor = *log_factor_,
+                                        .decay_minutes = *decay_minutes_});
+  parts_.calls.set_gate(gate_rank::memory, *this, *limit_ > 0);
+  meter_.refresh();
+  out_of_memory_ = false;
+  if (is_exceeded()) parts_.calls.after_command([this] { make_room(); });
+  return std::nullopt;
+}
+
+verdict memory_limit::check(const call& incoming) {
+  if (incoming.client.role == session_role::primary || incoming.origin == call_origin::transaction)
+    return verdict::proceed();
+  if (incoming.origin == call_origin::client && !parts_.calls.is_suspended())
+    out_of_memory_ = is_exceeded() && !make_room();
+  if (!out_of_memory_ || incoming.origin == call_origin::retry) return verdict::proceed();
+
+  const command_flag queued =
+      incoming.target.spec.name == "exec" ? incoming.client.transaction.flags : command_flag::none;
+  if (!has(parts_.calls.flags_of(incoming) | queued, command_flag::denyoom)) return verdict::proceed();
+  return verdict::refuse("OOM command not allowed when used memory > 'maxmemory'.");
+}
+
+bool memory_limit::make_room() {
+  const keyspace_state& data = parts_.keys.state();
+  if (*policy_ == policy::noeviction) return false;
+  if (data.removal_holds > 0 || data.replaying) return true;
+
+  // Nearly always one or two keys are enough, and the clock need not be read.
+  constexpr std::size_t keys_between_looks = 32;
+  std::optional<time_slice> slice;
+  for (std::size_t evicted = 1; is_exceeded(); ++evicted) {
+    if (!evict_one()) return false;
+    if (evicted % keys_between_looks != 0) continue;
+    if (!slice) slice.emplace();
+    if (!slice->used_up()) continue;
+    if (!std::exchange(evicting_in_background_, true)) {
+      parts_.schedule.run_in_slices([this](const time_slice& /*own*/) {
+        evicting_in_background_ = false;
+        make_room();
+        return false;
+      });
+    }
+    break;
+  }
+  return true;
+}
+
+bool memory_limit::evict_one() {
+  const std::optional<victim_picker::victim> victim = victims_.next();
+  if (!victim) return false;
+  key_editor key = parts_.keys[victim->database].edit(victim->key);
+  if (key.exists()) {
+    key.drop(event_class::evicted, "evicted");
+    ++evicted_keys_;
+  }
+  return true;
+}
+
+}  // namespace strandkv::store
