@@ -200,9 +200,9 @@ class entry_store {
   }
   void become(std::unique_ptr<table> made) {
     block_ = packed_block{packed_block::content::table, 0, sizeof(void*)};
-    store_unaligned(block_.data(), made.release());
+    store_unaligned<void*>(block_.data(), made.release());
   }
-  table& large() const { return *load_unaligned<table*>(block_.data()); }
+  table& large() const { return *static_cast<table*>(load_unaligned<void*>(block_.data())); }
 
   /// Names in one collection tend to share their start, so the last byte rules most out without a call to memcmp.
   static bool is_same_name(std::string_view left, std::string_view right) {

@@ -42,7 +42,7 @@ void simplify(set_operation operation, set_operands& sets) {
                                            : operation == set_operation::intersect && has_empty) {
     return sets.clear();
   }
-  if (operation == set_operation::intersect) std::ranges::stable_sort(sets, {}, &member_set::size);
+  if (operation == set_operation::intersect) std::ranges::sort(sets, {}, &member_set::size);
   sets.erase(std::unique(sets.begin(), sets.end()), sets.end());
 }
 
