@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "store/support/string_map.hpp"
 #include "store/types/set/member_set.hpp"
@@ -24,8 +25,11 @@ double aggregated(double so_far, double next, score_aggregate aggregate) {
 }
 
 /// Redis adds scores in this order too, which shows in the last digit.
-void put_smallest_first(std::span<scored_operand> operands) {
-  std::ranges::stable_sort(operands, {}, &scored_operand::size);
+std::vector<scored_operand*> smallest_first(std::span<scored_operand> operands) {
+  std::vector<scored_operand*> by_size;
+  for (scored_operand& operand : operands) by_size.push_back(&operand);
+  std::ranges::sort(by_size, {}, [](scored_operand* operand) { return std::pair{operand->size(), operand}; });
+  return by_size;
 }
 
 std::vector<scored_member> in_order(std::vector<scored_member> items) {
@@ -35,13 +39,13 @@ std::vector<scored_member> in_order(std::vector<scored_member> items) {
 
 template <class Visit>
 void visit_intersection(std::span<scored_operand> operands, score_aggregate aggregate, const Visit& visit) {
-  put_smallest_first(operands);
-  operands.front().visit_while([&](const scored_member& item) {
-    double total = zero_if_nan(weighted(operands.front(), item.score, aggregate));
-    for (const scored_operand& other : operands.subspan(1)) {
-      const std::optional<double> score = other.score_of(item.member);
+  const std::vector<scored_operand*> by_size = smallest_first(operands);
+  by_size.front()->visit_while([&](const scored_member& item) {
+    double total = zero_if_nan(weighted(*by_size.front(), item.score, aggregate));
+    for (const scored_operand* other : std::span{by_size}.subspan(1)) {
+      const std::optional<double> score = other->score_of(item.member);
       if (!score) return true;
-      total = aggregated(total, weighted(other, *score, aggregate), aggregate);
+      total = aggregated(total, weighted(*other, *score, aggregate), aggregate);
     }
     return visit(scored_member{item.member, total});
   });
@@ -85,12 +89,12 @@ void scored_operand::visit_while(const std::function<bool(const scored_member&)>
 }
 
 std::vector<scored_member> scored_union(std::span<scored_operand> operands, score_aggregate aggregate) {
-  put_smallest_first(operands);
+  const std::vector<scored_operand*> by_size = smallest_first(operands);
   boost::unordered_flat_map<std::string_view, double, seeded_hash> totals;
-  totals.reserve(operands.back().size());
-  for (scored_operand& operand : operands) {
-    operand.visit_while([&](const scored_member& item) {
-      const double score = zero_if_nan(weighted(operand, item.score, aggregate));
+  totals.reserve(by_size.back()->size());
+  for (scored_operand* operand : by_size) {
+    operand->visit_while([&](const scored_member& item) {
+      const double score = zero_if_nan(weighted(*operand, item.score, aggregate));
       const auto [total, is_new] = totals.try_emplace(item.member, score);
       if (!is_new) total->second = aggregated(total->second, score, aggregate);
       return true;

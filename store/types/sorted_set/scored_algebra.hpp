@@ -41,7 +41,7 @@ class scored_operand {
 /// How the weighted scores of a member become one. `count` adds up the weights alone.
 enum class score_aggregate : std::uint8_t { sum, min, max, count };
 
-// These take at least one operand and may reorder them. Results are in order, and are views of the operands.
+// These take at least one operand. Results are in order, and are views of the operands.
 std::vector<scored_member> scored_union(std::span<scored_operand> operands, score_aggregate aggregate);
 std::vector<scored_member> scored_intersection(std::span<scored_operand> operands, score_aggregate aggregate);
 std::vector<scored_member> scored_difference(std::span<scored_operand> operands);
