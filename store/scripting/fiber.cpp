@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include <boost/assert.hpp>  // Boost 1.81's stack header for Windows forgets it.
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 

@@ -33,7 +33,6 @@ class script_cache {
   /// By SHA-1 in any letter case. `use` also counts as a use.
   const cached_script* find(std::string_view digest) const;
   const cached_script* use(std::string_view digest);
-  bool contains(std::string_view digest) const { return by_digest_.contains(digest); }
   void clear();
 
   lua::interpreter& interpreter() { return interpreter_; }

@@ -84,7 +84,7 @@ constexpr command_declaration script_load_command{
 
 void script_exists(command_context& /*context*/, arg_reader& args, reply_writer& reply, const script_cache& cache) {
   reply.array(args.remaining());
-  for (const std::string_view digest : args.rest()) reply.integer(cache.contains(digest));
+  for (const std::string_view digest : args.rest()) reply.integer(cache.find(digest) != nullptr);
 }
 constexpr command_declaration script_exists_command{
     script_exists,

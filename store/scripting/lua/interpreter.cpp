@@ -47,6 +47,12 @@ bool is_counted_error(lua_State* thread) {
   return marked;
 }
 
+/// Gives the function or the error. Loading ends with a step of the collector, which can fail like any other.
+int compile_chunk(lua_State* thread) {
+  load_source(thread, text_at(thread, 1), lua_tostring(thread, 2));
+  return 1;
+}
+
 void push_list(lua_State* thread, arguments words) {
   lua_createtable(thread, static_cast<int>(words.size()), 0);
   int index = 0;
@@ -111,11 +117,12 @@ lua_State* interpreter::open() {
 
 refusal interpreter::compile(std::string_view source, function_handle& compiled) {
   lua_State* const thread = open();
-  machine_->refuses_allocations = true;
-  const bool loaded = load_source(thread, source, kind_ == code_kind::script ? "@user_script" : "@user_function");
-  machine_->refuses_allocations = false;
+  if (!make_room(source.size())) return out_of_memory;
+  lua_pushcfunction(thread, compile_chunk);
+  push_text(thread, source);
+  lua_pushstring(thread, kind_ == code_kind::script ? "@user_script" : "@user_function");
   refusal refused;
-  if (loaded) {
+  if (call_protected(2) && lua_isfunction(thread, -1)) {
     compiled = function_handle{thread};
   } else {
     refused = before_nul(text_at(thread, -1));
@@ -138,7 +145,7 @@ refusal interpreter::run_library(const function_handle& code, std::vector<regist
 
 bool interpreter::run(const invocation& wanted, proto::reply_writer& reply) {
   lua_State* const thread = open();
-  if (!machine_->has_room_for(size_in_lua(wanted.keys) + size_in_lua(wanted.values))) {
+  if (!make_room(size_in_lua(wanted.keys) + size_in_lua(wanted.values))) {
     reply.error("ERR The script's arguments do not fit in script-memory-limit");
     return false;
   }
@@ -178,15 +185,27 @@ void interpreter::clean_up() {
   if (lua.text.capacity() > most_room_kept) lua.text.shrink_to_fit();
   if (lua.words.capacity() > most_room_kept) lua.words = std::vector<std::string_view>{};
 
-  // Lua collects only while it allocates, and not when an allocation fails. One script's garbage must neither stay
-  // for good nor take the next one's room.
-  const std::size_t room = lua.memory_limit - std::min(lua.memory_limit, heap_after_collection_);
-  if (lua.heap_bytes <= heap_after_collection_ + std::min(heap_after_collection_ + most_garbage_kept, room / 2)) return;
+  // Lua collects only while it allocates, so a big script's garbage could stay for good.
+  if (lua.heap_bytes > 2 * heap_after_collection_ + most_garbage_kept) collect_all();
+}
+
+bool interpreter::make_room(std::size_t bytes) {
+  // Lua does not collect when an allocation fails, and one script's garbage must not take the next one's room.
+  if (machine_->heap_bytes + bytes > heap_after_collection_ / 2 + machine_->memory_limit / 2) collect_all();
+  return machine_->has_room_for(bytes);
+}
+
+void interpreter::collect_all() {
+  lua_State* const thread = machine_->main_thread;
   if (kind_ == code_kind::script) {
-    for (const fixed_slot name : {keys_name, values_name}) set_global_list(lua.main_thread, name, {});
+    for (const fixed_slot name : {keys_name, values_name}) set_global_list(thread, name, {});
   }
-  lua_gc(lua.main_thread, LUA_GCCOLLECT, 0);
-  heap_after_collection_ = lua.heap_bytes;
+  // Each pass only halves LuaJIT's own buffers.
+  do {
+    heap_after_collection_ = machine_->heap_bytes;
+    lua_gc(thread, LUA_GCCOLLECT, 0);
+  } while (machine_->heap_bytes < heap_after_collection_ / 10 * 9);
+  heap_after_collection_ = machine_->heap_bytes;
 }
 
 }  // namespace strandkv::store::lua

@@ -80,6 +80,8 @@ class interpreter {
   /// Calls the function on the stack within the limits, and leaves its result or its error there.
   bool call_protected(int argument_count);
   void clean_up();
+  bool make_room(std::size_t bytes);
+  void collect_all();
 
   script_host& host_;
   code_kind kind_;

@@ -33,6 +33,16 @@ std::string_view gather_words(lua_State* thread, machine& lua) {
   return {};
 }
 
+/// A C function may use only 8,000 slots of the stack, and its arguments can fill them. In a table they stay alive too.
+void stow_many_arguments(lua_State* thread) {
+  constexpr int most_left_in_place = 4000;
+  const int count = lua_gettop(thread);
+  if (count <= most_left_in_place) return;
+  lua_createtable(thread, count, 0);
+  lua_insert(thread, 1);
+  for (int index = count; index > 0; --index) lua_rawseti(thread, 1, index);
+}
+
 /// Pushes the command's reply, and returns false if that is an error.
 bool push_command_reply(lua_State* thread) {
   checkpoint(thread);
@@ -41,6 +51,7 @@ bool push_command_reply(lua_State* thread) {
     push_error_table(thread, error);
     return false;
   }
+  stow_many_arguments(thread);
   lua.reply.start(thread, lua.run.version);
   lua.refuses_allocations = false;
   lua.host.run_command(lua.words, lua.reply);
