@@ -62,12 +62,12 @@ void life_cycle::announce_once_loaded() {
   });
 }
 
-void life_cycle::stop(if_unsaved choice) {
+void life_cycle::stop(stop_cause cause) {
   if (phase_ == phase::idle) phase_ = phase::stopped_early;
   if (phase_ != phase::loading && phase_ != phase::ready) return;
   const store::refusal refused = reactor_->engine().request_shutdown();
   if (!refused) return;
-  if (choice == if_unsaved::stop) return reactor_->shut_down(*refused);
+  if (cause == stop_cause::host) return reactor_->shut_down(*refused);
   reactor_->engine().parts().log.warning("Not stopping, as data would be lost: {}", *refused);
 }
 

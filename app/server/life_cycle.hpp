@@ -30,7 +30,7 @@ class life_cycle {
                                                     const boost::asio::any_io_executor& executor);
 
   void run(run_handler handler);
-  void stop(if_unsaved choice);
+  void stop(stop_cause cause);
 
   host_link& host() { return host_; }
   const server_settings& settings() const { return *settings_; }

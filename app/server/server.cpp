@@ -31,14 +31,14 @@ class server::implementation {
     return [life = life_.get(), weak = std::weak_ptr{reactor_}](asio::cancellation_type type) {
       const std::shared_ptr<net::reactor> reactor = weak.lock();
       if (!reactor || (type & asio::cancellation_type::terminal) == asio::cancellation_type::none) return;
-      reactor->strand().post([life] { life->stop(if_unsaved::stop); });
+      reactor->strand().post([life] { life->stop(stop_cause::host); });
     };
   }
 
   asio::any_io_executor executor() const { return reactor_->strand().host_executor(); }
 
-  void stop(if_unsaved choice) const {
-    reactor_->strand().post([life = life_.get(), choice] { life->stop(choice); });
+  void stop(stop_cause cause) const {
+    reactor_->strand().post([life = life_.get(), cause] { life->stop(cause); });
   }
 
   std::string failure() const { return life_->host().failure(); }
@@ -61,7 +61,7 @@ std::function<void(asio::cancellation_type)> server::make_canceller() const {
   return implementation_->make_canceller();
 }
 
-void server::stop(if_unsaved choice) { implementation_->stop(choice); }
+void server::stop(stop_cause cause) { implementation_->stop(cause); }
 
 std::string server::failure() const { return implementation_->failure(); }
 

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <iostream>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -10,12 +12,15 @@
 #include "app/settings/settings_reader.hpp"
 #include "app/standalone/reference.hpp"
 #include "app/standalone/serve.hpp"
+#include "store/persistence/data_check.hpp"
+#include "store/persistence/files/native_file_system.hpp"
 #include "store/server/version.hpp"
 
 namespace strandkv::app {
 namespace {
 
 constexpr std::string_view usage = R"(Usage: strandkv-server [FILE] [--name value ...]
+       strandkv-server --check PATH [--fix]
        strandkv-server --help | --version | --help-settings | --help-commands
 
 Serves Redis clients, by default on 127.0.0.1:6379 with the data in the working folder.
@@ -24,10 +29,23 @@ FILE is a redis.conf or JSON, or - for standard input. Any setting can be a flag
   strandkv-server --port 7000 --dir /var/lib/strandkv
   strandkv-server /etc/redis/redis.conf --appendfsync always
   strandkv-server --save ""      a pure cache, which writes nothing to disk
+
+--check verifies a snapshot, an append-only file, its manifest, or all of these in a folder.
+--fix then cuts a damaged log at its first fault, and keeps a copy of the original.
 )";
+
+int check_files(std::vector<std::string_view> arguments) {
+  const bool fix = std::erase(arguments, "--fix") > 0;
+  if (arguments.size() != 2 || arguments[0] != "--check") throw std::runtime_error{"expected --check PATH [--fix]"};
+  const store::check_report report =
+      store::check_data_path(store::native_file_system(), std::string{arguments[1]}, fix);
+  for (const std::string& line : report.lines) std::cout << line << '\n';
+  return report.sound ? EXIT_SUCCESS : EXIT_FAILURE;
+}
 
 int run(const char* program, std::span<const std::string_view> arguments) {
   const std::string_view first = arguments.empty() ? "" : arguments.front();
+  if (first == "--check" || first == "--fix") return check_files({arguments.begin(), arguments.end()});
   if (first == "--help" || first == "-h") {
     std::cout << usage;
   } else if (first == "--version" || first == "-v") {

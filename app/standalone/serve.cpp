@@ -42,9 +42,9 @@ class pid_file {
 };
 
 void stop_on_signals(boost::asio::signal_set& signals, server& running) {
-  signals.async_wait([&](boost::system::error_code error, int /*number*/) {
+  signals.async_wait([&](boost::system::error_code error, int number) {
     if (error) return;
-    running.stop(if_unsaved::keep_running);
+    running.stop(number == SIGINT ? stop_cause::sigint : stop_cause::sigterm);
     stop_on_signals(signals, running);
   });
 }

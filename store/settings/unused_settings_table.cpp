@@ -62,6 +62,7 @@ constexpr auto upkeep = std::to_array<unused_setting>({
 
 constexpr auto threads = std::to_array<unused_setting>({
     number("io-threads", 1, 1, 256),
+    {type::flag, "io-threads-always-active", "no"},
     {type::flag, "io-threads-do-reads", "no"},
     number("events-per-io-thread", 2, 0, INT32_MAX),
     number("min-io-threads-avoid-copy-reply", 7, 0, INT32_MAX),
@@ -79,7 +80,6 @@ constexpr auto threads = std::to_array<unused_setting>({
 constexpr auto files = std::to_array<unused_setting>({
     {type::flag, "aof-rewrite-incremental-fsync", "yes"},
     {type::flag, "rdb-save-incremental-fsync", "yes"},
-    {type::flag, "no-appendfsync-on-rewrite", "no"},
     {type::choice, "sanitize-dump-payload", "no yes clients"},
     number("key-load-delay", 0, INT32_MIN, INT32_MAX),
     number("rdb-key-save-delay", 0, INT32_MIN, INT32_MAX),
@@ -92,6 +92,7 @@ constexpr auto diagnostics = std::to_array<unused_setting>({
     {type::text, "proc-title-template", "{title} {listen-addr} {server-mode}"},
     {type::flag, "crash-log-enabled", "yes"},
     {type::flag, "crash-memcheck-enabled", "yes"},
+    {type::flag, "enable-debug-assert", "no"},
     {type::flag, "use-exit-on-panic", "no"},
     number("watchdog-period", 0, 0, INT32_MAX),
     {type::list, "ignore-warnings"},
@@ -100,8 +101,10 @@ constexpr auto diagnostics = std::to_array<unused_setting>({
     {type::flag, "key-memory-histograms", "no"},
     {type::text, "syslog-ident", "redis"},
     {type::choice, "syslog-facility", "local0 user local1 local2 local3 local4 local5 local6 local7"},
-    number("slowlog-log-slower-than commandlog-execution-slower-than", 10000, -1),
-    number("slowlog-max-len commandlog-slow-execution-max-len", 128),
+    number("slowlog-log-slower-than", 10000, -1),
+    number("slowlog-max-len", 128),
+    number("commandlog-execution-slower-than", 10000, -1),
+    number("commandlog-slow-execution-max-len", 128),
     number("slowlog-entry-max-argc", 32, 2, INT32_MAX),
     number("slowlog-entry-max-string-len", 128, 1),
     number("commandlog-large-reply-max-len", 128),
@@ -115,6 +118,7 @@ constexpr auto diagnostics = std::to_array<unused_setting>({
 });
 
 constexpr auto always_so = std::to_array<unused_setting>({
+    {type::flag, "aof-use-rdb-preamble", "yes"},
     {type::flag, "extended-redis-compatibility", "no"},
     {type::flag, "lua-replicate-commands", "yes"},
 });
@@ -182,8 +186,10 @@ constexpr auto cluster = std::to_array<unused_setting>({
     number("cluster-databases", 1, 1, INT32_MAX),
     bytes("cluster-link-sendbuf-limit", 0),
     number("cluster-manual-failover-timeout", 5000, 1, INT32_MAX),
+    number("cluster-message-gossip-perc", 10, 1, 100),
     number("cluster-migration-barrier", 1, 0, INT32_MAX),
     number("cluster-node-timeout", 15000),
+    number("cluster-ping-interval", 0),
     number("cluster-port", 0, 0, 65535),
     {type::choice, "cluster-preferred-endpoint-type", "ip hostname unknown-endpoint"},
     {type::flag, "cluster-replica-no-failover cluster-slave-no-failover", "no"},
@@ -191,6 +197,8 @@ constexpr auto cluster = std::to_array<unused_setting>({
     {type::flag, "cluster-require-full-coverage", "yes"},
     bytes("cluster-slot-migration-handoff-max-lag-bytes", 1048576),
     number("cluster-slot-migration-log-max-len", 1000),
+    number("cluster-slot-migration-max-archived-tasks", 32, 1, INT32_MAX),
+    number("cluster-slot-migration-sync-buffer-drain-timeout", 60000),
     number("cluster-slot-migration-write-pause-timeout", 10000),
     {type::list, "cluster-slot-stats-enabled", "no"},
     bytes("slot-migration-max-failover-repl-bytes", 0),
@@ -256,12 +264,9 @@ constexpr auto missing = std::to_array<unused_setting>({
     {type::fixed, "oom-score-adj", "no"},
     {type::fixed, "locale-collate"},
     {type::fixed, "hash-seed"},
-    {type::fixed, "shutdown-on-sigint", "default"},
-    {type::fixed, "shutdown-on-sigterm", "default"},
-    {type::fixed, "aof-load-corrupt-tail-max-size", "0"},
-    {type::fixed, "aof-timestamp-enabled", "no"},
     {type::fixed, "aof-disable-auto-gc", "no"},
     {type::fixed, "rdb-version-check", "strict"},
+    {type::fixed, "lazyexpire-nested-arbitrary-keys", "yes"},
     {type::fixed, "lua-enable-deprecated-api lua-enable-insecure-api", "no"},
 });
 

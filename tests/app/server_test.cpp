@@ -99,6 +99,30 @@ BOOST_AUTO_TEST_CASE(two_servers_share_nothing) {
   BOOST_TEST(second.ask("GET name") == "$-1\r\n");
 }
 
+BOOST_AUTO_TEST_CASE(a_folder_keeps_the_data_for_one_server_at_a_time) {
+  const scratch_folder folder;
+  {
+    const pooled_server first{{.folder = folder.path()}};
+    first.ask("SET name alice");
+    start({.folder = folder.path()});
+    BOOST_TEST(run_to_end() == make_error_code(errc::cannot_start));
+  }
+  BOOST_TEST(pooled_server{{.folder = folder.path()}}.ask("GET name") == "$5\r\nalice\r\n");
+}
+
+BOOST_AUTO_TEST_CASE(damaged_data_is_an_error_of_the_run) {
+  const scratch_folder folder;
+  folder.write("dump.rdb", "REDIS0011 and then rubbish");
+  start({.folder = folder.path(), .on_ready = [](std::uint16_t) { BOOST_ERROR("ready"); }});
+  BOOST_TEST(run_to_end() == make_error_code(errc::cannot_start));
+}
+
+BOOST_AUTO_TEST_CASE(the_shutdown_command_ends_the_run) {
+  pooled_server running;
+  running.ask("SHUTDOWN");
+  BOOST_CHECK_NO_THROW(running.ended.get());
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_setting_is_an_error_of_the_run) {
   start({.settings = {{"hz", "often", "here"}}});
   BOOST_TEST(run_to_end() == make_error_code(errc::bad_setting));

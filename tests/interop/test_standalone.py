@@ -1,6 +1,7 @@
 """strandkv-server as a process: its arguments, signals, log, pidfile and service modes."""
 
 import os
+import resource
 import signal
 import socket
 import subprocess
@@ -21,7 +22,7 @@ class StandaloneTest(unittest.TestCase):
         self.port = servers.free_port()
 
     def run_server(self, *arguments: str, text: str = "") -> subprocess.CompletedProcess[str]:
-        command = [servers.our_executable(), *arguments]
+        command = [str(servers.our_executable()), *arguments]
         return subprocess.run(command, cwd=self.folder, input=text, capture_output=True, text=True, timeout=TIMEOUT)
 
     def start_under_systemd(self, *arguments: str) -> subprocess.Popen[bytes]:
@@ -58,6 +59,13 @@ class StandaloneTest(unittest.TestCase):
                 process.send_signal(number)
                 self.assertEqual(process.wait(TIMEOUT), 0)
 
+    @unittest.skipUnless(hasattr(resource, "prlimit"), "only Linux shows another process's limits")
+    def test_it_raises_the_descriptor_limit(self) -> None:
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        self.addCleanup(resource.setrlimit, resource.RLIMIT_NOFILE, (soft, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+        self.assertEqual(resource.prlimit(self.start_under_systemd().pid, resource.RLIMIT_NOFILE), (hard, hard))
+
     def test_relative_paths_start_at_dir(self) -> None:
         (self.folder / "data").mkdir()
         process = self.start_under_systemd("--pidfile", "a.pid", "--logfile", "a.log", "--dir", "data")
@@ -92,6 +100,14 @@ class StandaloneTest(unittest.TestCase):
         while pidfile.exists():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.01)
+
+    def test_check_finds_and_fixes_a_damaged_log(self) -> None:
+        log = self.folder / "a.aof"
+        log.write_bytes(b"*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$1\r\nv\r\nrubbish\r\n")
+        self.assertEqual(self.run_server("--check", log.name).returncode, 1)
+        self.assertEqual(self.run_server("--check", log.name, "--fix").returncode, 0)
+        self.assertEqual(self.run_server("--check", log.name).returncode, 0)
+        self.assertIn("expected --check PATH", self.run_server("--check").stderr)
 
     def test_config_rewrite_survives_a_restart(self) -> None:
         wanted = {b"hz": b"33", b"timeout": b"7", b"save": b"", b"appendonly": b"yes", b"masteruser": b'a "b"\nhz 1'}

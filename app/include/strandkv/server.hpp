@@ -17,12 +17,14 @@
 
 namespace strandkv {
 
-/// What `server::stop` does if the snapshot that the settings ask for cannot be written.
-enum class if_unsaved : std::uint8_t {
-  /// Stop all the same, and end the run with `errc::storage_failed`.
-  stop,
-  /// Log the cause and go on serving, as Redis does after SIGTERM.
-  keep_running,
+/// Why the host stops a server. It matters if the snapshot that the settings ask for cannot be written.
+enum class stop_cause : std::uint8_t {
+  /// The server stops all the same, and its run ends with `errc::storage_failed`.
+  host,
+  /// The host passes on a signal. `shutdown-on-sigterm` or `shutdown-on-sigint` applies, and as in Redis, a server
+  /// that cannot save logs why and goes on serving.
+  sigterm,
+  sigint,
 };
 
 /// A Redis-compatible server on the host's executor, which any number of threads may run. It never stops that
@@ -63,7 +65,7 @@ class server {
 
   /// Asks for what SHUTDOWN does: save if the settings say so, sync the log, and close all connections.
   /// Before `async_run`, it makes the run end at once. Once the server has stopped, it does nothing.
-  void stop(if_unsaved choice = if_unsaved::stop);
+  void stop(stop_cause cause = stop_cause::host);
 
   /// Why the run failed, in words for the operator. Empty unless it has.
   std::string failure() const;
