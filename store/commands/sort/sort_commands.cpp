@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "store/access/user_account.hpp"
 #include "store/commands/families.hpp"
 #include "store/commands/keys/deadline.hpp"
 #include "store/commands/sort/element_order.hpp"
@@ -21,7 +22,12 @@ struct sort_request {
   std::optional<std::string_view> destination;
 };
 
-sort_request read_sort_request(arg_reader& args, bool may_store) {
+sort_request read_sort_request(const command_context& context, arg_reader& args) {
+  const bool may_store = context.target().is(flag::write);
+  // Which keys a pattern names depends on the data, so it takes the right to read them all.
+  const auto require_all_keys = [&](std::string_view error) {
+    if (!may_read_any_key(context.client(), context.target(), args.all())) args.fail(error);
+  };
   sort_request request;
   sort_order& order = request.order;
   bool unsorted = false;
@@ -36,9 +42,15 @@ sort_request read_sort_request(arg_reader& args, bool may_store) {
       order.offset = args.integer();
       order.count = args.integer();
     } else if (args.accept("BY", 1)) {
-      if (!order.by.emplace(args.next()).has_star) unsorted = true;
+      if (order.by.emplace(args.next()).has_star) {
+        require_all_keys("ERR BY option of SORT denied due to insufficient ACL permissions.");
+      } else {
+        unsorted = true;
+      }
     } else if (args.accept("GET", 1)) {
-      request.columns.emplace_back(args.next());
+      if (!request.columns.emplace_back(args.next()).is_element) {
+        require_all_keys("ERR GET option of SORT denied due to insufficient ACL permissions.");
+      }
     } else if (may_store && args.accept("STORE", 1)) {
       request.destination = args.next();
     } else {
@@ -83,7 +95,7 @@ void store_sorted(command_context& context, std::string_view name, std::unique_p
 
 void sort_key_elements(command_context& context, arg_reader& args, reply_writer& reply) {
   const std::string_view name = args.next();
-  sort_request request = read_sort_request(args, context.target().is(flag::write));
+  sort_request request = read_sort_request(context, args);
   if (args.failed()) return reply.error(args.error());
   const record* const source = context.db().find(name);
   if (source != nullptr && !is_sortable(source->type())) return reply.error(errors::wrong_type);
