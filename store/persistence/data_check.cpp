@@ -72,22 +72,26 @@ class data_checker {
     }
   }
 
+  aof::log_folder log_of(const std::string& manifest_path) const {
+    const std::string name = name_of(manifest_path);
+    return {files_, folder_of(manifest_path), name.substr(0, name.size() - aof::log_folder::manifest_suffix.size())};
+  }
+
   void check_file(const std::string& path) {
-    std::string name = name_of(path);
-    if (!is_manifest_name(name)) {
-      const aof::log_ending ending = check_part(path, {});
-      if (is_faulty(ending) && fix_) {
-        const std::unique_ptr<file_lock> claim = claim_log_of(path);
-        cut(path, ending);
-      }
-      return;
+    if (is_manifest_name(name_of(path))) return check_log(log_of(path));
+    // A file cannot be cut without regard to the rest of its log.
+    for (const std::string& name : fix_ ? sorted_names(folder_of(path)) : std::vector<std::string>{}) {
+      if (!is_manifest_name(name)) continue;
+      const aof::log_folder log = log_of(join_path(folder_of(path), name));
+      if (log.read_manifest().value_or(aof::manifest{}).names(name_of(path))) return check_log(log);
     }
-    name.resize(name.size() - aof::log_folder::manifest_suffix.size());
-    check_log({files_, folder_of(path), name});
+    const aof::log_ending ending = check_part(path, {});
+    if (is_faulty(ending) && fix_) cut(path, ending);
   }
 
   void check_log(const aof::log_folder& folder) {
-    const std::unique_ptr<file_lock> claim = fix_ ? claim_log_of(folder.manifest_path()) : nullptr;
+    const std::unique_ptr<file_lock> claim =
+        fix_ ? claim_data(*files_, folder_of(folder.path()), folder.claim_name()) : nullptr;
     const aof::manifest listed = folder.read_manifest().value_or(aof::manifest{});
     const std::vector<std::string> paths = folder.paths_of(listed);
     for (std::size_t index = 0; index < paths.size(); ++index) {
@@ -98,20 +102,6 @@ class data_checker {
       if (!later_paths.empty()) drop_last_files(folder, listed, later_paths);
       return cut(paths[index], ending);
     }
-  }
-
-  /// Keeps a server from the log that a file belongs to, going by the names that servers give to files.
-  std::unique_ptr<file_lock> claim_log_of(const std::string& path) const {
-    const std::string folder = folder_of(path);
-    for (std::string name : sorted_names(folder)) {
-      if (!is_manifest_name(name)) continue;
-      const bool is_its_manifest = name == name_of(path);
-      name.resize(name.size() - aof::log_folder::manifest_suffix.size());
-      if (is_its_manifest || name_of(path).starts_with(name + ".")) {
-        return claim_data(*files_, folder_of(folder), aof::log_folder{files_, folder, name}.claim_name());
-      }
-    }
-    return nullptr;
   }
 
   static bool is_faulty(const aof::log_ending& ending) {

@@ -97,9 +97,12 @@ refusal shutdown_procedure::request(const shutdown_options& options) {
 
 refusal shutdown_procedure::store_data(const shutdown_options& options) {
   // While loading, or in the middle of a script, the data in memory is not fit to be stored.
-  if (!start_.is_done() || parts_.effects.in_unfinished_transaction()) return std::nullopt;
+  if (!start_.is_done()) return std::nullopt;
+  const bool saves = options.save.value_or(!saving_.points()->empty());
+  if (parts_.calls.is_suspended()) return saves && !log_.is_whole() ? "a script is running" : refusal{};
+
   refusal failure = log_.is_whole() ? std::nullopt : log_.store_all();
-  if (options.save.value_or(!saving_.points()->empty())) {
+  if (saves) {
     saving_.runner().cancel();
     if (refusal not_saved = saving_.save_now()) failure = std::move(not_saved);
   }

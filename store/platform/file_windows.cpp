@@ -76,6 +76,8 @@ class private_access {
   SECURITY_ATTRIBUTES attributes_{sizeof(SECURITY_ATTRIBUTES), nullptr, FALSE};
 };
 
+constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
+
 using owned_handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 
 class windows_file final : public file, public file_lock {
@@ -134,7 +136,10 @@ class windows_file final : public file, public file_lock {
   }
 
   void sync() override {
-    if (!FlushFileBuffers(handle_.get())) throw_last_error("sync", path_);
+    // Calls on one handle take turns, so with a single one a sync would hold up the writes of another thread.
+    const HANDLE second = ReOpenFile(handle_.get(), GENERIC_WRITE, share_all, 0);
+    const owned_handle own{second == INVALID_HANDLE_VALUE ? nullptr : second, CloseHandle};
+    if (!FlushFileBuffers(own ? own.get() : handle_.get())) throw_last_error("sync", path_);
   }
 
  private:
@@ -232,8 +237,6 @@ class windows_file_system final : public file_system {
   }
 
  private:
-  static constexpr DWORD share_all = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-
   private_access private_;
 };
 

@@ -217,10 +217,12 @@ refusal append_only_log::close() {
 }
 
 void append_only_log::write_info(info_writer& out) const {
+  // Waiting for the sync that comes first is part of a rewrite.
+  const bool is_running = rewrite_ || (rewrite_requested_ && writer_.is_syncing() && !saving_.runner().busy());
+  const bool is_wanted = rewrite_requested_ || (*settings_.enabled && has_started_ && !is_whole());
   out.field("aof_enabled", *settings_.enabled);
-  out.field("aof_rewrite_in_progress", rewrite_.has_value());
-  out.field("aof_rewrite_scheduled",
-            !rewrite_ && (rewrite_requested_ || (*settings_.enabled && has_started_ && !is_whole())));
+  out.field("aof_rewrite_in_progress", is_running);
+  out.field("aof_rewrite_scheduled", is_wanted && !is_running);
   out.field("aof_last_rewrite_time_sec", schedule_.last_seconds());
   out.field("aof_current_rewrite_time_sec", rewrite_ ? schedule_.seconds_running(parts_.keys.now()) : -1);
   out.field("aof_last_bgrewrite_status", last_rewrite_failure_ ? "err" : "ok");
