@@ -194,8 +194,8 @@ move_request read_move_request(arg_reader& args, move_ends ends) {
 
 enum class move_outcome : std::uint8_t { moved, wrong_type, no_source };
 
-move_outcome move_between(key_editor& source, key_editor& destination, const move_request& request,
-                          reply_writer& reply) {
+move_outcome move_between(command_context& context, key_editor& source, key_editor& destination,
+                          const move_request& request, reply_writer& reply) {
   if (destination.holds_other_than(list::kind)) return move_outcome::wrong_type;
   // The element is pushed before it is dropped. Within one list that gives the same result, even at the same end.
   pop_elements(source, request.from, 1, [&](std::string_view element) {
@@ -206,7 +206,9 @@ move_outcome move_between(key_editor& source, key_editor& destination, const mov
     } else {
       target.push(request.to, element);
     }
-    destination.changed(event_class::list, push_event(request.to));
+    // A move counts as one change, which the pop reports.
+    context.keys().state().tell_change(context.db().index(), destination.key());
+    destination.announce(event_class::list, push_event(request.to));
   });
   return move_outcome::moved;
 }
@@ -216,9 +218,9 @@ move_outcome move_element(command_context& context, const move_request& request,
   key_editor source = context.db().edit(request.source);
   if (!source.exists()) return move_outcome::no_source;
   if (source.holds_other_than(list::kind)) return move_outcome::wrong_type;
-  if (request.source == request.destination) return move_between(source, source, request, reply);
+  if (request.source == request.destination) return move_between(context, source, source, request, reply);
   key_editor destination = context.db().edit(request.destination);
-  return move_between(source, destination, request, reply);
+  return move_between(context, source, destination, request, reply);
 }
 
 template <move_ends Ends>

@@ -32,8 +32,7 @@ class trim_reader {
 
   std::optional<trim_rule> finish(const command_context& context, arg_reader& args, const stream_settings& settings) {
     // Redis logs an approximate trim as an exact one, but leaves its LIMIT in.
-    if (context.origin() == call_origin::replay)
-      limit_ = rule_ && rule_->approximate ? std::optional{0U} : std::nullopt;
+    if (context.origin() == call_origin::replay && rule_ && !rule_->approximate) limit_.reset();
     if (limit_ && !(rule_ && rule_->approximate)) {
       args.fail("ERR syntax error, LIMIT cannot be used without the special ~ option");
     }

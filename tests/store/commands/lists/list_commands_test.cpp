@@ -69,6 +69,17 @@ BOOST_AUTO_TEST_CASE(a_move_to_another_type_loses_nothing) {
   BOOST_TEST(client("LLEN l") == ":1");
 }
 
+BOOST_AUTO_TEST_CASE(a_move_counts_as_one_change_but_touches_both_keys) {
+  client("RPUSH l a");
+  test_client watcher{server};
+  watcher("WATCH m");
+  const std::uint64_t before = server.parts().keys.state().changes;
+  client("RPOPLPUSH l m");
+  BOOST_TEST(server.parts().keys.state().changes == before + 1);
+  watcher("MULTI");
+  BOOST_TEST(watcher("EXEC") == "nil");
+}
+
 BOOST_AUTO_TEST_CASE(blocking_pops_are_logged_as_plain_ones) {
   client("RPUSH l a b c d e");
   server.effects();

@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
+#include "store/support/text.hpp"
 #include "tests/store/commands/streams/stream_fixture.hpp"
 
 namespace strandkv::test {
@@ -77,6 +78,23 @@ BOOST_AUTO_TEST_CASE(only_a_change_of_limits_forgets_messages) {
   BOOST_TEST(fact("XINFO STREAM s", "iids-tracked") == ":0");
   BOOST_TEST(client("XIDMPRECORD s p m 1893456000000-0") == "+OK");
   BOOST_TEST(client("XADD s IDMP p m * f v") == "'1893456000000-0'");
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_takes_the_forms_that_only_logs_hold) {
+  const auto replay = [this](std::string_view line) {
+    const std::vector<std::string_view> words = store::split(line);
+    const store::command& target = *server.parts().commands.find(words);
+    server.parts().calls.run({client, target, words, store::call_origin::replay}, client.replies());
+  };
+  BOOST_TEST(client("XADD s IDMP p m 1-0 f v").starts_with("-ERR syntax error, IDMP/IDMPAUTO can be used only"));
+  BOOST_TEST(client("XTRIM s MAXLEN = 1 LIMIT 1").starts_with("-ERR syntax error, LIMIT cannot be used"));
+  test_client observer{server};
+  replay("XADD s IDMP p m 1-0 f v");
+  replay("XADD s IDMP p m * f v");
+  BOOST_TEST(observer("XLEN s") == ":1");
+  replay("XADD s IDMP p m 2-0 f v");
+  replay("XADD s MAXLEN = 1 LIMIT 1 3-0 f v");
+  BOOST_TEST(observer("XRANGE s - +") == "[['3-0' ['f' 'v']]]");
 }
 
 BOOST_AUTO_TEST_CASE(a_waiting_reader_gets_what_is_added_after_it_asked) {
