@@ -1,21 +1,10 @@
 #include "store/scripting/scripting.hpp"
 
-#include <bit>
-
 #include "store/core.hpp"
+#include "store/memory/memory_meter.hpp"
 #include "store/scripting/commands.hpp"
 
 namespace strandkv::store {
-namespace {
-
-std::string human_bytes(std::size_t bytes) {
-  if (bytes < 1024) return fmt::format("{}B", bytes);
-  const auto scale = static_cast<std::size_t>(std::bit_width(bytes) - 1) / 10;
-  return fmt::format("{:.2f}{}", static_cast<double>(bytes) / static_cast<double>(std::size_t{1} << (10 * scale)),
-                     "BKMGTPE"[scale]);
-}
-
-}  // namespace
 
 class scripting::feature final : public script_support {
  public:
@@ -62,19 +51,16 @@ class scripting::feature final : public script_support {
   std::size_t source_bytes() const { return cache.source_bytes() + libraries.source_bytes(); }
 
   void write_memory(info_writer& out) const {
-    out.field("used_memory_lua", cache.interpreter().heap_bytes());
+    write_size(out, "used_memory_lua", cache.interpreter().heap_bytes());
     out.field("used_memory_vm_eval", cache.interpreter().heap_bytes());
-    out.field("used_memory_lua_human", human_bytes(cache.interpreter().heap_bytes()));
     out.field("used_memory_scripts_eval", cache.source_bytes());
     out.field("number_of_cached_scripts", cache.size());
     out.field("number_of_functions", libraries.function_count());
     out.field("number_of_libraries", libraries.all().size());
     out.field("used_memory_vm_functions", libraries.interpreter().heap_bytes());
-    out.field("used_memory_vm_total", lua_bytes());
-    out.field("used_memory_vm_total_human", human_bytes(lua_bytes()));
+    write_size(out, "used_memory_vm_total", lua_bytes());
     out.field("used_memory_functions", libraries.source_bytes());
-    out.field("used_memory_scripts", source_bytes());
-    out.field("used_memory_scripts_human", human_bytes(source_bytes()));
+    write_size(out, "used_memory_scripts", source_bytes());
   }
 };
 

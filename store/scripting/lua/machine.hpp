@@ -31,6 +31,7 @@ struct run_state {
   proto::protocol version = proto::protocol::resp2;
   json_options json{};
   std::optional<rand48> seeded_random{};
+  std::size_t commands_called = 0;
   /// Once set, no error can be caught.
   std::string_view stop_reason{};
   /// Not null while a library is being loaded.

@@ -45,8 +45,11 @@ void stow_many_arguments(lua_State* thread) {
 
 /// Pushes the command's reply, and returns false if that is an error.
 bool push_command_reply(lua_State* thread) {
-  checkpoint(thread);
+  // A command can take far longer than its few instructions suggest, but a checkpoint for each would slow short
+  // scripts.
+  constexpr std::size_t commands_per_checkpoint = 8;
   machine& lua = machine_of(thread);
+  if (++lua.run.commands_called % commands_per_checkpoint == 0) checkpoint(thread);
   if (const std::string_view error = gather_words(thread, lua); !error.empty()) {
     push_error_table(thread, error);
     return false;
