@@ -140,7 +140,8 @@ void access_control::admit(session& client) {
   client.set_state(session_state::closing);
 }
 
-void access_control::log_in_by_default(session& client) const {
+void access_control::log_in_by_default(session& client) {
+  excused_ids_.erase(client.id);
   client.user = &users_.default_user();
   client.authenticated = client.user->is_open();
 }
@@ -149,6 +150,7 @@ refusal access_control::authenticate(session& client, std::string_view user, std
   const user_account* const account = users_.find(user);
   // An unknown name takes as long as a wrong password.
   if ((account == nullptr ? users_.default_user() : *account).accepts(password) && account != nullptr) {
+    excused_ids_.erase(client.id);
     client.user = account;
     client.authenticated = true;
     return std::nullopt;
@@ -212,7 +214,12 @@ void access_control::enforce_changes() {
   bool restricts = users_.accounts().size() > 1 || !usual.is_open() || !usual.permissions[0].allows_everything();
   for (const auto& [id, client] : parts_.sessions.by_id()) {
     if (client->user == nullptr) continue;
-    if (usual.is_open() && !client->is_ending()) client->authenticated = true;
+    if (usual.is_open() && !client->authenticated && !client->is_ending()) {
+      excused_ids_.insert(id);
+      client->authenticated = true;
+    } else if (!usual.is_open() && excused_ids_.erase(id) > 0) {
+      client->authenticated = false;
+    }
     if (!keeps_its_subscriptions(*client)) expel(*client);
     restricts = restricts || !client->authenticated;
   }

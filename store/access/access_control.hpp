@@ -1,6 +1,7 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -37,7 +38,7 @@ class access_control final : private command_gate {
   std::string file_path() const;
   void start();
   void admit(session& client);
-  void log_in_by_default(session& client) const;
+  void log_in_by_default(session& client);
   refusal apply_default_password();
   void enforce_changes();
   void expel(session& client) const;
@@ -49,6 +50,8 @@ class access_control final : private command_gate {
   user_directory users_;
   denial_log denials_;
   std::string renames_text_;
+  /// The clients that owed a password when the default user ceased to need one. They owe it again once it does.
+  std::set<std::uint64_t> excused_ids_;
 
   text_setting default_password_;
   flag_setting protected_mode_;

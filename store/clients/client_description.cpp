@@ -55,8 +55,10 @@ std::size_t memory_of(const session& client) {
   const buffer_usage buffers = client.buffers();
   const subscription_counts& topics = client.subscriptions;
   const std::size_t names = topics.channels + topics.patterns + topics.shard_channels + client.transaction.watched_keys;
-  return fixed_cost + buffers.input_capacity + std::max(buffers.output_bytes, buffers.output_capacity) +
-         client.transaction.queued_bytes + names * cost_per_name;
+  const std::size_t queue = client.transaction.queue.capacity() * sizeof(transaction_state::queued_command);
+  const std::size_t labels = client.name.size() + client.library_name.size() + client.library_version.size();
+  return fixed_cost + buffers.input_capacity + std::max(buffers.output_bytes, buffers.output_capacity) + queue +
+         client.transaction.queued_bytes + names * cost_per_name + labels;
 }
 
 std::string describe_client(const session& client, unix_ms now) {
@@ -81,8 +83,8 @@ std::string describe_client(const session& client, unix_ms now) {
                   client.last_command == nullptr ? "NULL" : client.last_command->counted_as().spec.name,
                   user_name_of(client), client.tracking.on ? static_cast<std::int64_t>(client.tracking.redirect) : -1,
                   static_cast<int>(client.version()), client.library_name, client.library_version);
-  return line + fmt::format("tot-net-in={} tot-net-out={} tot-cmds={}", buffers.bytes_received, buffers.bytes_sent,
-                            client.commands_run);
+  return line + fmt::format("tot-net-in={} tot-net-out={} tot-cmds={} read-events={}", buffers.bytes_received,
+                            buffers.bytes_sent, client.commands_run, buffers.reads);
 }
 
 }  // namespace strandkv::store

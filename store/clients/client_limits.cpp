@@ -22,6 +22,13 @@ refusal check_memory_limit(std::string_view text) {
   return "argument must be a memory or percent value";
 }
 
+/// Whoever has not logged in is not to make the server hold much, by sending on or by not reading its errors.
+bool is_too_much_for_a_stranger(const buffer_usage& buffers) {
+  constexpr std::size_t most_input = std::size_t{1024} * 1024;
+  constexpr std::size_t most_output = std::size_t{64} * 1024;
+  return buffers.input_bytes > most_input || buffers.output_bytes > most_output;
+}
+
 }  // namespace
 
 output_limit_setting::output_limit_setting(setting_registry& settings)
@@ -79,7 +86,14 @@ client_limits::client_limits(core& parts)
     usage_.erase(&client);
   });
   parts.sessions.on_buffers_changed.add([this](session& client) { check(client); });
-  parts.schedule.on_tick.add([this] { evict_largest(); });
+  parts.schedule.on_tick.add([this] {
+    evict_largest();
+    forget_old_peaks();
+  });
+  parts.info.add("clients", [this](info_writer& out) {
+    out.field("client_recent_max_input_buffer", std::max(peaks_[0].input, peaks_[1].input));
+    out.field("client_recent_max_output_buffer", std::max(peaks_[0].output, peaks_[1].output));
+  });
   parts.info.add("stats", [this](info_writer& out) { write_statistics(out); });
   parts.info.on_reset.add([this] { output_disconnections_ = evictions_ = 0; });
 }
@@ -90,7 +104,14 @@ void client_limits::check(session& client) {
   const bool grew = memory > used.memory;
   total_memory_ += memory - std::exchange(used.memory, memory);
   if (client.state() == session_state::killed) return;
-  if (is_over_output_limit(client, used)) {
+
+  const buffer_usage buffers = client.buffers();
+  peaks_[0] = {std::max(peaks_[0].input, buffers.input_capacity), std::max(peaks_[0].output, buffers.output_bytes)};
+  used.was_authenticated = used.was_authenticated || client.authenticated;
+  if (!used.was_authenticated && is_too_much_for_a_stranger(buffers)) {
+    parts_.log.verbose("Closing client {}, which piles up bytes without having authenticated", client.id);
+    client.set_state(session_state::killed);
+  } else if (is_over_output_limit(client, buffers.output_bytes, used)) {
     ++output_disconnections_;
     parts_.log.warning("Closing a client over its output buffer limit: {}", describe_client(client, parts_.keys.now()));
     client.set_state(session_state::killed);
@@ -99,7 +120,7 @@ void client_limits::check(session& client) {
   }
 }
 
-bool client_limits::is_over_output_limit(const session& client, usage& used) const {
+bool client_limits::is_over_output_limit(const session& client, std::size_t unsent_bytes, usage& used) const {
   // What is pushed to these is not held back by their own pace, as replies are.
   const bool is_pushed_to = client.monitoring || client.tracking.broadcast;
   const client_type type = is_pushed_to ? client_type::pubsub : type_of(client);
@@ -107,7 +128,9 @@ bool client_limits::is_over_output_limit(const session& client, usage& used) con
   const output_limit& limit = (*output_limits_)[static_cast<std::size_t>(type)];
   if (limit.hard == 0 && limit.soft == 0) return false;
 
-  const auto unsent = static_cast<std::int64_t>(client.buffers().output_bytes);
+  // As in Redis, a short reply never counts, so that a limit that was set too low can be raised again.
+  constexpr std::size_t always_allowed_bytes = std::size_t{16} * 1024;
+  const auto unsent = static_cast<std::int64_t>(unsent_bytes > always_allowed_bytes ? unsent_bytes : 0);
   const unix_ms now = parts_.keys.now();
   used.over_soft_limit_since =
       limit.soft > 0 && unsent >= limit.soft ? std::min(used.over_soft_limit_since, now) : never;
@@ -142,6 +165,12 @@ void client_limits::evict_largest() {
     parts_.log.notice("Evicting a client over maxmemory-clients: {}", describe_client(*client, parts_.keys.now()));
     client->set_state(session_state::killed);
   }
+}
+
+void client_limits::forget_old_peaks() {
+  constexpr unix_ms period_length = 4000;
+  const unix_ms period = parts_.keys.now() / period_length;
+  if (std::exchange(peak_period_, period) != period) peaks_ = {buffer_peaks{}, peaks_[0]};
 }
 
 void client_limits::write_statistics(info_writer& out) const {

@@ -45,11 +45,17 @@ class client_limits {
   struct usage {
     std::size_t memory = 0;
     unix_ms over_soft_limit_since = never;
+    bool was_authenticated = false;
+  };
+  struct buffer_peaks {
+    std::size_t input = 0;
+    std::size_t output = 0;
   };
 
-  bool is_over_output_limit(const session& client, usage& used) const;
+  bool is_over_output_limit(const session& client, std::size_t unsent_bytes, usage& used) const;
   std::size_t memory_limit() const;
   void evict_largest();
+  void forget_old_peaks();
   void write_statistics(info_writer& out) const;
 
   core& parts_;
@@ -58,6 +64,9 @@ class client_limits {
   std::size_t default_memory_limit_;
   boost::unordered_flat_map<const session*, usage> usage_;
   std::size_t total_memory_ = 0;
+  /// Of the period that is under way, and of the one before it.
+  std::array<buffer_peaks, 2> peaks_{};
+  unix_ms peak_period_ = 0;
   std::uint64_t output_disconnections_ = 0;
   std::uint64_t evictions_ = 0;
 };

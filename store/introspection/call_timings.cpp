@@ -2,21 +2,13 @@
 
 #include <map>
 
+#include <fmt/format.h>
+
 #include "store/core.hpp"
 #include "store/dispatch/handler.hpp"
 
 namespace strandkv::store {
 namespace {
-
-refusal check_percentiles(std::string_view text) {
-  for (const std::string_view word : split(text)) {
-    const std::optional<double> percent = proto::parse_double(word);
-    if (!percent) return "Invalid latency-tracking-info-percentiles parameters";
-    if (*percent < 0 || *percent > 100)
-      return "latency-tracking-info-percentiles parameters should sit between [0.0,100.0]";
-  }
-  return std::nullopt;
-}
 
 void write_histogram(reply_writer& reply, const latency_histogram& times) {
   reply.map(2);
@@ -64,6 +56,29 @@ constexpr command_declaration latency_histogram_command{
 
 }  // namespace
 
+percentile_setting::percentile_setting(setting_registry& settings)
+    : value_setting{settings,
+                    {.name = "latency-tracking-info-percentiles",
+                     .summary = "The percentiles that INFO latencystats shows.",
+                     .many_words = true},
+                    {50, 99, 99.9}} {}
+
+std::string percentile_setting::text() const { return fmt::to_string(fmt::join(**this, " ")); }
+
+refusal percentile_setting::parse(std::string_view text) {
+  std::vector<double> percents;
+  for (const std::string_view word : split(text)) {
+    const std::optional<double> percent = proto::parse_double(word);
+    if (!percent) return "Invalid latency-tracking-info-percentiles parameters";
+    if (*percent < 0 || *percent > 100) {
+      return "latency-tracking-info-percentiles parameters should sit between [0.0,100.0]";
+    }
+    percents.push_back(*percent);
+  }
+  set(std::move(percents));
+  return std::nullopt;
+}
+
 call_timings::call_timings(core& parts)
     : parts_{parts},
       slow_{parts},
@@ -71,12 +86,7 @@ call_timings::call_timings(core& parts)
       tracking_{parts.settings,
                 {.name = "latency-tracking", .summary = "Whether each command has a histogram of its durations."},
                 true},
-      percentiles_{parts.settings,
-                   {.name = "latency-tracking-info-percentiles",
-                    .summary = "The percentiles that INFO latencystats shows.",
-                    .many_words = true},
-                   "50 99 99.9",
-                   check_percentiles} {
+      percentiles_{parts.settings} {
   parts.commands.with(*this, parts.commands).add(latency_histogram_command);
   parts.calls.set_observing(*this, true);
   parts.info.add("latencystats", [this](info_writer& out) { write_percentiles(out); });
@@ -106,8 +116,7 @@ void call_timings::write_percentiles(info_writer& out) const {
     const latency_histogram* const times = histogram_of(*each);
     if (times == nullptr || !*tracking_) continue;
     std::string line;
-    for (const std::string_view word : split(*percentiles_)) {
-      const double percent = proto::parse_double(word).value_or(0);
+    for (const double percent : *percentiles_) {
       line += fmt::format("{}p{}={}.000", line.empty() ? "" : ",", percent, times->percentile(percent));
     }
     out.field(fmt::format("latency_percentiles_usec_{}", each->spec.name), line);

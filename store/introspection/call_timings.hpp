@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "store/introspection/latency_events.hpp"
@@ -9,6 +10,16 @@
 #include "store/support/info_registry.hpp"
 
 namespace strandkv::store {
+
+/// `latency-tracking-info-percentiles`.
+class percentile_setting final : public value_setting<std::vector<double>> {
+ public:
+  explicit percentile_setting(setting_registry& settings);
+  std::string text() const override;
+
+ private:
+  refusal parse(std::string_view text) override;
+};
 
 /// Gives each command's duration to its histogram, the slow log and the latency monitor.
 class call_timings final : private call_observer {
@@ -29,7 +40,7 @@ class call_timings final : private call_observer {
   slow_log slow_;
   latency_events events_;
   flag_setting tracking_;
-  text_setting percentiles_;
+  percentile_setting percentiles_;
   /// By the command's id.
   std::vector<std::unique_ptr<latency_histogram>> histograms_;
 };

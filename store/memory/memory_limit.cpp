@@ -62,13 +62,22 @@ verdict memory_limit::check(const call& incoming) {
   if (incoming.client.role == session_role::primary || incoming.origin == call_origin::transaction)
     return verdict::proceed();
   if (incoming.origin == call_origin::client && !parts_.calls.is_suspended())
-    out_of_memory_ = is_exceeded() && !make_room();
+    out_of_memory_ = is_exceeded() && !make_room_before(incoming.client);
   if (!out_of_memory_ || incoming.origin == call_origin::retry) return verdict::proceed();
 
   const command_flag queued =
       incoming.target.spec.name == "exec" ? incoming.client.transaction.flags : command_flag::none;
   if (!has(parts_.calls.flags_of(incoming) | queued, command_flag::denyoom)) return verdict::proceed();
   return verdict::refuse("OOM command not allowed when used memory > 'maxmemory'.");
+}
+
+bool memory_limit::make_room_before(session& client) {
+  if (client.replying != reply_mode::on) return make_room();
+  // Evictions come before the command, and so do the invalidations that they push to its client.
+  client.end_reply();
+  const bool has_room = make_room();
+  client.begin_reply();
+  return has_room;
 }
 
 bool memory_limit::make_room() {

@@ -32,6 +32,7 @@ class memory_limit final : private command_gate {
   bool is_exceeded() const { return *limit_ > 0 && meter_.used() > static_cast<std::size_t>(*limit_); }
   /// Evicts for a slice, and goes on in the background if that was not enough. False if nothing can be evicted.
   bool make_room();
+  bool make_room_before(session& client);
   bool evict_one();
 
   core& parts_;

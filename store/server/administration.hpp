@@ -19,6 +19,7 @@ class administration {
   server_info info_;
 };
 
+void add_cluster_commands(command_table& commands);
 void add_command_commands(command_table& commands);
 void add_config_commands(core& parts, protection& guard);
 void add_debug_commands(core& parts, protection& guard);

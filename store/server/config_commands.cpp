@@ -56,26 +56,28 @@ std::string set_failure(std::string_view name, std::string_view why) {
 }
 
 /// Makes all of the changes, or none.
-refusal apply_changes(const std::vector<setting_change>& changes) {
-  const auto undo = [&](bool took_effect) {
+refusal apply_changes(std::vector<setting_change> changes) {
+  // It replaces passwords that ACL SETUSER gave, which cannot be undone. It cannot fail either, so it goes last.
+  std::ranges::stable_partition(
+      changes, [](const setting_change& change) { return change.target->spec().name != "requirepass"; });
+  const auto undo = [&](std::size_t in_effect) {
     for (const setting_change& change : changes) {
       if (change.target->text() != change.before) change.target->assign(change.before);
     }
-    for (const setting_change& change : changes) {
-      if (took_effect) change.target->put_into_effect();
-    }
+    for (const setting_change& change : std::span{changes}.first(in_effect)) change.target->put_into_effect();
   };
   for (const setting_change& change : changes) {
     if (const refusal refused = change.target->assign(change.wanted)) {
-      undo(/*took_effect=*/false);
+      undo(0);
       return set_failure(change.name, *refused);
     }
   }
-  for (const setting_change& change : changes) {
+  for (std::size_t index = 0; index < changes.size(); ++index) {
+    const setting_change& change = changes[index];
     // A secret may have been changed behind its setting, as ACL SETUSER does to `requirepass`.
     if (change.target->text() == change.before && !change.target->spec().secret) continue;
     if (const refusal refused = change.target->put_into_effect()) {
-      undo(/*took_effect=*/true);
+      undo(index + 1);
       return set_failure(change.name, *refused);
     }
   }
@@ -102,7 +104,7 @@ void config_set(command_context& context, arg_reader& args, reply_writer& reply,
     }
   }
   if (args.failed()) return reply.error(args.error());
-  const refusal refused = apply_changes(changes);
+  const refusal refused = apply_changes(std::move(changes));
   refused ? reply.error(*refused) : reply.ok();
 }
 constexpr command_declaration config_set_command{config_set,

@@ -46,40 +46,6 @@ constexpr command_declaration lolwut_command{lolwut,
                                               .arity = -1,
                                               .flags = flag::readonly | flag::fast}};
 
-void refuse_cluster(command_context& /*context*/, arg_reader& /*args*/, reply_writer& reply) {
-  reply.error("ERR This instance has cluster support disabled");
-}
-constexpr command_declaration cluster_command{refuse_cluster,
-                                              {.name = "cluster",
-                                               .summary = "Answers that there is no cluster.",
-                                               .since = "3.0.0",
-                                               .group = command_group::cluster,
-                                               .arity = -2}};
-constexpr command_declaration asking_command{refuse_cluster,
-                                             {.name = "asking",
-                                              .summary = "Answers that there is no cluster.",
-                                              .since = "3.0.0",
-                                              .group = command_group::cluster,
-                                              .arity = 1,
-                                              .flags = flag::fast,
-                                              .acl = acl_category::connection}};
-constexpr command_declaration readonly_command{refuse_cluster,
-                                               {.name = "readonly",
-                                                .summary = "Answers that there is no cluster.",
-                                                .since = "3.0.0",
-                                                .group = command_group::cluster,
-                                                .arity = 1,
-                                                .flags = flag::loading | flag::stale | flag::fast,
-                                                .acl = acl_category::connection}};
-constexpr command_declaration readwrite_command{refuse_cluster,
-                                                {.name = "readwrite",
-                                                 .summary = "Answers that there is no cluster.",
-                                                 .since = "3.0.0",
-                                                 .group = command_group::cluster,
-                                                 .arity = 1,
-                                                 .flags = flag::loading | flag::stale | flag::fast,
-                                                 .acl = acl_category::connection}};
-
 constexpr command_declaration module_command{nullptr,
                                              {.name = "module",
                                               .summary = "Answers that there are no modules.",
@@ -100,8 +66,7 @@ constexpr command_declaration module_list_command{module_list,
 }  // namespace
 
 void add_server_commands(core& parts) {
-  parts.commands.with(parts).add(time_command, lolwut_command, cluster_command, asking_command, readonly_command,
-                                 readwrite_command, module_command, module_list_command,
+  parts.commands.with(parts).add(time_command, lolwut_command, module_command, module_list_command,
                                  help_command("module|help", "5.0.0", command_group::server));
 }
 

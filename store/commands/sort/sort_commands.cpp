@@ -25,9 +25,7 @@ struct sort_request {
 sort_request read_sort_request(const command_context& context, arg_reader& args) {
   const bool may_store = context.target().is(flag::write);
   // Which keys a pattern names depends on the data, so it takes the right to read them all.
-  const auto require_all_keys = [&](std::string_view error) {
-    if (!may_read_any_key(context.client(), context.target(), args.all())) args.fail(error);
-  };
+  const bool may_follow_patterns = may_read_any_key(context.client(), context.target(), args.all());
   sort_request request;
   sort_order& order = request.order;
   bool unsorted = false;
@@ -42,14 +40,14 @@ sort_request read_sort_request(const command_context& context, arg_reader& args)
       order.offset = args.integer();
       order.count = args.integer();
     } else if (args.accept("BY", 1)) {
-      if (order.by.emplace(args.next()).has_star) {
-        require_all_keys("ERR BY option of SORT denied due to insufficient ACL permissions.");
-      } else {
+      if (!order.by.emplace(args.next()).has_star) {
         unsorted = true;
+      } else if (!may_follow_patterns) {
+        args.fail("ERR BY option of SORT denied due to insufficient ACL permissions.");
       }
     } else if (args.accept("GET", 1)) {
-      if (!request.columns.emplace_back(args.next()).is_element) {
-        require_all_keys("ERR GET option of SORT denied due to insufficient ACL permissions.");
+      if (!request.columns.emplace_back(args.next()).is_element && !may_follow_patterns) {
+        args.fail("ERR GET option of SORT denied due to insufficient ACL permissions.");
       }
     } else if (may_store && args.accept("STORE", 1)) {
       request.destination = args.next();
