@@ -49,6 +49,7 @@ constexpr auto upkeep = std::to_array<unused_setting>({
     number("active-defrag-threshold-lower", 10, 0, 1000),
     number("active-defrag-threshold-upper", 100, 0, 1000),
     number("active-expire-effort", 1, 1, 10),
+    number("maxmemory-eviction-tenacity", 10, 0, 100),
     {type::flag, "activerehashing", "yes"},
     {type::flag, "dynamic-hz", "yes"},
     {type::flag, "jemalloc-bg-thread", "yes"},
@@ -101,36 +102,16 @@ constexpr auto diagnostics = std::to_array<unused_setting>({
     {type::flag, "key-memory-histograms", "no"},
     {type::text, "syslog-ident", "redis"},
     {type::choice, "syslog-facility", "local0 user local1 local2 local3 local4 local5 local6 local7"},
-    number("slowlog-log-slower-than", 10000, -1),
-    number("slowlog-max-len", 128),
-    number("commandlog-execution-slower-than", 10000, -1),
-    number("commandlog-slow-execution-max-len", 128),
-    number("slowlog-entry-max-argc", 32, 2, INT32_MAX),
-    number("slowlog-entry-max-string-len", 128, 1),
     number("commandlog-large-reply-max-len", 128),
     number("commandlog-large-request-max-len", 128),
     number("commandlog-reply-larger-than", 1048576, -1),
     number("commandlog-request-larger-than", 1048576, -1),
-    number("latency-monitor-threshold", 0),
-    {type::flag, "latency-tracking", "yes"},
-    {type::list, "latency-tracking-info-percentiles", "50 99 99.9"},
-    number("acllog-max-len", 128),
 });
 
 constexpr auto always_so = std::to_array<unused_setting>({
     {type::flag, "aof-use-rdb-preamble", "yes"},
     {type::flag, "extended-redis-compatibility", "no"},
     {type::flag, "lua-replicate-commands", "yes"},
-});
-
-constexpr auto eviction = std::to_array<unused_setting>({
-    {type::choice, "maxmemory-policy",
-     "noeviction volatile-lru volatile-lfu volatile-random volatile-ttl volatile-lrm allkeys-lru allkeys-lfu "
-     "allkeys-random allkeys-lrm"},
-    number("maxmemory-samples", 5, 1, 64),
-    number("maxmemory-eviction-tenacity", 10, 0, 100),
-    number("lfu-decay-time", 1, 0, INT32_MAX),
-    number("lfu-log-factor", 10, 0, INT32_MAX),
 });
 
 constexpr auto replication = std::to_array<unused_setting>({
@@ -240,12 +221,6 @@ constexpr auto of_the_process = std::to_array<unused_setting>({
 });
 
 constexpr auto missing = std::to_array<unused_setting>({
-    {type::fixed, "requirepass"},
-    {type::fixed, "aclfile"},
-    {type::refused, "user"},
-    {type::refused, "rename-command"},
-    {type::fixed, "protected-mode", "no"},
-    {type::fixed, "maxmemory", "0"},
     {type::fixed, "tls-port", "0"},
     {type::fixed, "rdma-port", "0"},
     {type::fixed, "mptcp", "no"},
@@ -277,12 +252,11 @@ constexpr auto with_missing = std::to_array<unused_setting>({
 
 constexpr auto groups = std::to_array<unused_group>({
     {"Collections have layouts of their own here.", encodings},
-    {"Expiry, table growth, freeing and allocation pace themselves.", upkeep},
+    {"Expiry, eviction, table growth, freeing and allocation pace themselves.", upkeep},
     {"The event loop, its threads and its batches are arranged differently.", threads},
     {"Files are always written in steps, loaded in slices and checked in full.", files},
     {"It concerns a report or a diagnostic that this server does not make.", diagnostics},
     {"This server behaves the same with either value.", always_so},
-    {"It matters only with a memory limit.", eviction},
     {"It matters only with replication.", replication},
     {"It matters only in a cluster.", cluster},
     {"It matters only with a TLS or RDMA port.", transports},

@@ -17,6 +17,7 @@ struct few_settings {
   store::integer_setting port{registry, {.name = "port", .summary = ""}, {.max = 65535}};
   store::text_setting save{registry, {.name = "save", .summary = "", .many_words = true, .accumulates = true}, "9 9"};
   store::integer_setting threads{registry, {.name = "io-threads", .summary = ""}, {.initial = 7}};
+  store::integer_setting pin{registry, {.name = "pin", .summary = "", .secret = true}, {}};
   store::unused_settings unused;
 };
 
@@ -61,7 +62,7 @@ BOOST_AUTO_TEST_CASE(a_missing_feature_is_never_ignored) {
 }
 
 BOOST_AUTO_TEST_CASE(a_refused_password_is_not_shown) {
-  BOOST_TEST(apply({"requirepass", "hunter2"}).find("hunter2") == std::string::npos);
+  BOOST_TEST(apply({"pin", "hunter2"}) == "pin: argument couldn't be parsed into an integer");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
