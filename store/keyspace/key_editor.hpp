@@ -84,6 +84,8 @@ class key_editor {
   void announce(event_class kind, std::string_view event, std::span<const std::string_view> subkeys = {}) const {
     state_.tell_event(database_, key_, {.kind = kind, .name = event, .subkeys = subkeys});
   }
+  /// `assign` does this by itself. It is for a key that was erased and made anew.
+  void announce_overwrite(value_type old_type) const;
 
   /// For changes that the server makes by itself, which are logged here rather than as the current command.
   /// `drop` erases the key, as expiry or eviction; `fields_expired` reports fields that were removed from a hash.
@@ -95,7 +97,6 @@ class key_editor {
     if (awaits_snapshot_) replace_with(record::with_value(key_, deadline(), record_->copy_value()));
   }
   void write_text(std::string_view text, unix_ms deadline);
-  void announce_overwrite(value_type old_type) const;
   /// Puts `fresh`, which may be null, in the place of the current record, which it returns.
   record* exchange(record* fresh);
   void replace_with(record* fresh);

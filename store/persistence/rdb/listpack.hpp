@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -23,9 +24,9 @@ inline constexpr std::uint8_t integer_64 = 0xf4;
 inline constexpr std::uint8_t end_mark = 0xff;
 inline constexpr std::uint16_t unknown_count = 0xffff;
 
-/// Seven bits to a byte; but from two bytes on, the largest number that would fit takes one more.
+/// Seven bits to a byte.
 constexpr std::size_t trailer_size(std::uint64_t entry_size) {
-  return entry_size <= 127 ? 1 : entry_size < 16383 ? 2 : entry_size < 2097151 ? 3 : entry_size < 268435455 ? 4 : 5;
+  return static_cast<std::size_t>(std::bit_width(entry_size) + 6) / 7;
 }
 
 }  // namespace listpack

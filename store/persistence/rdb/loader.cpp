@@ -122,9 +122,11 @@ void loader::read_library() {
   const std::string_view source = in_.string();
   if (options_.keys == nullptr) return;
   require(options_.libraries != nullptr, "the file holds functions, and this server was built without scripting");
+  const std::size_t count_before = options_.libraries->sources().size();
   if (const refusal refused = options_.libraries->restore(source)) {
     throw format_error{fmt::format("a library of functions does not load: {}", *refused)};
   }
+  require(options_.merge || options_.libraries->sources().size() > count_before, "a library occurs twice");
 }
 
 void loader::read_end() {

@@ -21,7 +21,7 @@ struct load_options {
   /// Null in a server without scripting, where a library stops the load.
   library_store* libraries = nullptr;
   bool verify_checksum = true;
-  /// Whether a key that exists is replaced. If not, it stops the load.
+  /// Whether a key or library that exists is replaced. If not, it stops the load.
   bool merge = false;
 };
 

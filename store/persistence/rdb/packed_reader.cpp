@@ -93,6 +93,8 @@ void packed_reader::read_listpack_entry() {
     number_ = in_.signed_integer(tag == listpack::integer_64 ? 8U : tag - listpack::integer_16 + 2U);
   }
   const std::uint64_t size = in_.offset() - start;
+  // Older servers put a zero before a size that just fills its bytes, such as 16383.
+  if (bytes_.substr(in_.offset()).starts_with('\0')) in_.byte();
   std::uint64_t trailer = 0;
   for (const char digit : in_.bytes(listpack::trailer_size(size))) trailer = trailer << 7U | (digit & 0x7f);
   require(trailer == size, damaged_packing);

@@ -67,6 +67,7 @@ class sorted_set_decoder final : public item_decoder<sorted_set> {
   sorted_set_decoder(item_layout layout, type_code type) : item_decoder{layout}, type_{type} {}
 
  private:
+  void begin(reader& in) override { items_->prepare_for(elements_.begin(in)); }
   void read_item(reader& in) override {
     member_ = elements_.text(in);
     const std::optional<double> score = read_score(in);

@@ -25,7 +25,7 @@ class file_sink final : public byte_sink {
     synced_ = file_->size();
   }
   bool overwrite_start(std::string_view bytes) override {
-    files_->open(staged_file::temporary_path(path_), open_mode::update)->write_at(0, bytes);
+    file_->overwrite(0, bytes);
     return true;
   }
   void commit() override { file_->commit(); }

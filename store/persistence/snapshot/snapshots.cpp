@@ -121,8 +121,10 @@ void snapshots::note_outcome(const refusal& failure, std::uint64_t changes_saved
 
 verdict snapshots::check(const call& incoming) {
   // PING too, so that health checks notice.
-  const bool is_affected = incoming.target.is(command_flag::write) || incoming.target.spec.name == "ping";
-  if (!is_affected || !*stop_writes_ || points_->empty()) return verdict::proceed();
+  const bool is_affected =
+      has(parts_.calls.flags_of(incoming), command_flag::write) || incoming.target.spec.name == "ping";
+  const bool must_go_on = incoming.origin == call_origin::script && parts_.calls.script_has_written();
+  if (!is_affected || must_go_on || !*stop_writes_ || points_->empty()) return verdict::proceed();
   return verdict::refuse(
       "MISCONF Redis is configured to save RDB snapshots, but it's currently unable to persist to disk. Commands that "
       "may modify the data set are disabled, because this instance is configured to report errors during writes if "

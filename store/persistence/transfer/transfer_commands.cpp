@@ -84,14 +84,16 @@ void restore(command_context& context, arg_reader& args, reply_writer& reply) {
   const unix_ms start = options.is_absolute ? 0 : context.now();
   const unix_ms deadline = time == 0 ? never : start + std::min(time, never - 1 - start);
   key_editor key = context.db().edit(name);
+  const std::optional<value_type> old_type = key.exists() ? std::optional{key.current()->type()} : std::nullopt;
+  if (old_type) key.erase();
   if (!context.keys().is_too_late(deadline)) {
     key.assign(std::move(value), deadline);
-    key.set_idle_seconds(options.idle_seconds.value_or(0));
+    if (options.idle_seconds) key.set_idle_seconds(*options.idle_seconds);
     if (options.frequency) key.set_frequency(*options.frequency);
     key.changed(event_class::generic, "restore");
+    if (old_type) key.announce_overwrite(*old_type);
     if (context.logging()) log_restore(context, args.all(), *key.current(), opened->written_in);
-  } else if (key.exists()) {
-    key.erase();
+  } else if (old_type) {
     key.changed(event_class::generic, "del");
     context.log_as({"DEL", name});
   }
