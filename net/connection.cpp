@@ -27,8 +27,20 @@ auto gather(const proto::output_buffer& output) {
 
 }  // namespace
 
-connection::connection(stream_socket socket, connection_set& owner)
-    : resp_session{owner.requests()}, socket_{std::move(socket)}, owner_{owner} {}
+connection::connection(stream_socket socket, std::shared_ptr<asio::ssl::context> tls, connection_set& owner)
+    : resp_session{owner.requests()}, stream_{std::move(socket), std::move(tls)}, owner_{owner} {}
+
+void connection::start() {
+  if (!stream_.is_encrypted()) return read();
+  shaking_hands_ = reading_ = writing_ = true;
+  stream_.async_handshake(owner_.strand().bind([self = shared_from_this()](error_code error) {
+    if (self->closed_) return;
+    if (error) return self->owner_.refuse_handshake(*self, error);
+    self->shaking_hands_ = self->reading_ = self->writing_ = false;
+    self->wake();
+    self->read();
+  }));
+}
 
 void connection::read() {
   // A client that only waits for its turn is not read from, so that TCP slows it down. One that waits for anything
@@ -36,10 +48,12 @@ void connection::read() {
   if (reading_ || input_ended_ || paused_by_ == pause::yielded || is_ending()) return;
   reading_ = true;
   const std::span<char> room = input_room();
-  socket_.async_read_some(asio::buffer(room.data(), room.size()),
-                          owner_.strand().bind([self = shared_from_this()](error_code error, std::size_t count) {
-                            self->on_read(error, count);
-                          }));
+  stream_.visit([&](auto& stream) {
+    stream.async_read_some(asio::buffer(room.data(), room.size()),
+                           owner_.strand().bind([self = shared_from_this()](error_code error, std::size_t count) {
+                             self->on_read(error, count);
+                           }));
+  });
 }
 
 void connection::on_read(error_code error, std::size_t count) {
@@ -50,7 +64,7 @@ void connection::on_read(error_code error, std::size_t count) {
   bytes_received_ += count;
   ++reads_;
   owner_.traffic().count_read(count);
-  if (!input_arrived(count)) return owner_.drop(*this, "its unprocessed input exceeds client-query-buffer-limit");
+  if (!input_arrived(count)) return owner_.refuse_input(*this);
   wake();
   execute();
 }
@@ -100,25 +114,33 @@ bool connection::release(store::log_offset safe) {
 
 void connection::write() {
   if (output_ended_) return sealed_.clear();
-  // Nearly always the kernel takes everything at once, and the reactor is not involved.
-  error_code error;
-  const std::size_t count = socket_.write_some(gather(sealed_), error);
-  on_written(error == asio::error::would_block ? error_code{} : error, count);
-  if (sealed_.empty()) return;
+  if (!stream_.is_encrypted()) {
+    // Nearly always the kernel takes everything at once, and the reactor is not involved.
+    error_code error;
+    const std::size_t count = stream_.socket().write_some(gather(sealed_), error);
+    on_written(error == asio::error::would_block ? error_code{} : error, count);
+  }
+  if (!sealed_.empty()) write_rest();
+}
 
+void connection::write_rest() {
   writing_ = true;
-  socket_.async_write_some(gather(sealed_),
-                           owner_.strand().bind([self = shared_from_this()](error_code failure, std::size_t sent) {
-                             self->writing_ = false;
-                             if (self->closed_) return;
-                             self->on_written(failure, sent);
-                             self->wake();
-                           }));
+  stream_.visit([this](auto& stream) {
+    stream.async_write_some(gather(sealed_),
+                            owner_.strand().bind([self = shared_from_this()](error_code error, std::size_t count) {
+                              self->writing_ = false;
+                              if (self->closed_) return;
+                              self->on_written(error, count);
+                              self->sealed_.empty() ? self->wake() : self->write_rest();
+                            }));
+  });
 }
 
 void connection::on_written(error_code error, std::size_t count) {
   bytes_sent_ += count;
   owner_.traffic().count_write(count);
+  // A client that is still taking a long reply is not idle.
+  if (count > 0) active_at = owner_.now();
   output_ended_ = error.failed();
   sealed_.consume(output_ended_ ? sealed_.size() : count);
 }
@@ -136,8 +158,11 @@ bool connection::is_finished() const {
 void connection::close() {
   if (held) return set_state(session_state::killed);
   if (std::exchange(closed_, true)) return;
+  // The notice is written at once if there is room for it. The answer is not waited for.
+  if (stream_.is_encrypted() && !writing_)
+    stream_.async_say_goodbye(owner_.strand().bind([self = shared_from_this()](error_code) {}));
   error_code ignored;
-  socket_.close(ignored);
+  stream_.socket().close(ignored);
   owner_.remove(*this);
 }
 
@@ -148,10 +173,10 @@ void connection::trim() {
   shrink_input();
   // The pending read holds the buffer, so it has to start again.
   error_code ignored;
-  if (input_is_oversized()) socket_.cancel(ignored);
+  if (input_is_oversized()) stream_.socket().cancel(ignored);
 }
 
-store::transport_details connection::describe() const { return describe_socket(const_cast<stream_socket&>(socket_)); }
+store::transport_details connection::describe() const { return describe_socket(stream_.socket()); }
 
 store::buffer_usage connection::buffers() const {
   return {.input_bytes = input_size(),

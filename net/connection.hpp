@@ -3,18 +3,13 @@
 #include <cstdint>
 #include <memory>
 
-#include <boost/asio/generic/stream_protocol.hpp>
-
-#include "net/command_strand.hpp"
+#include "net/client_stream.hpp"
 #include "net/flush_stage.hpp"
 #include "store/dispatch/resp_session.hpp"
 
 namespace strandkv::net {
 
 class connection_set;
-
-/// TCP and Unix sockets alike.
-using stream_socket = asio::generic::stream_protocol::socket;
 
 /// One client's socket: a chain of reads that feeds its session, and the writes of its replies.
 ///
@@ -24,9 +19,10 @@ class connection final : public store::resp_session,
                          public flush_participant,
                          public std::enable_shared_from_this<connection> {
  public:
-  connection(stream_socket socket, connection_set& owner);
+  connection(stream_socket socket, std::shared_ptr<asio::ssl::context> tls, connection_set& owner);
 
-  void start() { read(); }
+  void start();
+  bool is_shaking_hands() const { return shaking_hands_; }
   /// Drops the socket and the session now. Never call it from inside a command.
   void close();
   /// Gives back the buffers of a client that has gone quiet.
@@ -46,11 +42,12 @@ class connection final : public store::resp_session,
   bool release(store::log_offset safe) override;
 
   void write();
+  void write_rest();
   void on_written(error_code error, std::size_t count);
   bool can_run_again() const;
   bool is_finished() const;
 
-  stream_socket socket_;
+  client_stream stream_;
   connection_set& owner_;
   pause paused_by_ = pause::needs_input;
 
@@ -63,6 +60,7 @@ class connection final : public store::resp_session,
   std::uint64_t bytes_received_ = 0;
   std::uint64_t bytes_sent_ = 0;
   std::uint64_t reads_ = 0;
+  bool shaking_hands_ = false;
   bool reading_ = false;
   bool writing_ = false;
   bool input_ended_ = false;

@@ -11,19 +11,23 @@ namespace strandkv::net {
 
 connection_set::connection_set(const command_strand& strand, flush_stage& flush, store::core& parts)
     : strand_{strand}, flush_{flush}, parts_{parts} {
-  parts.schedule.on_tick.add([this] { look_after_some(); });
+  parts.schedule.on_tick.add([this] {
+    look_after_some();
+    input_rate_.sample(traffic_.bytes_read, parts_.keys.now());
+    output_rate_.sample(traffic_.bytes_written, parts_.keys.now());
+  });
   parts.info.add("clients", [this](store::info_writer& out) { out.field("maxclients", *max_clients_); });
   parts.info.add("stats", [this](store::info_writer& out) { write_statistics(out); });
   parts.info.on_reset.add([this] { traffic_ = {}; });
 }
 
-void connection_set::admit(stream_socket socket) {
+void connection_set::admit(stream_socket socket, std::shared_ptr<asio::ssl::context> tls) {
   error_code error;
   socket.non_blocking(true, error);
   if (error) return;
   if (std::ssize(by_id_) >= *max_clients_) {
     ++traffic_.rejected_connections;
-    socket.write_some(asio::buffer(std::string_view{"-ERR max number of clients reached\r\n"}), error);
+    if (!tls) socket.write_some(asio::buffer(std::string_view{"-ERR max number of clients reached\r\n"}), error);
     return;
   }
   // These fail on a Unix socket, which needs neither.
@@ -31,16 +35,22 @@ void connection_set::admit(stream_socket socket) {
   if (!error && *keepalive_ > 0) enable_keepalive(socket, static_cast<int>(*keepalive_));
 
   ++traffic_.connections;
-  const auto client = std::make_shared<connection>(std::move(socket), *this);
+  const auto client = std::make_shared<connection>(std::move(socket), std::move(tls), *this);
   parts_.keys.refresh_time();
   parts_.sessions.add(*client, parts_.keys.now());
   by_id_.emplace(client->id, client);
   client->start();
 }
 
-void connection_set::drop(connection& client, std::string_view why) {
+void connection_set::refuse_input(connection& client) {
   ++traffic_.input_limit_disconnections;
-  parts_.log.warning("Closing client {} ({}): {}", client.id, client.describe().address, why);
+  parts_.log.warning("Closing client {} ({}): its unprocessed input exceeds client-query-buffer-limit", client.id,
+                     client.describe().address);
+  client.close();
+}
+
+void connection_set::refuse_handshake(connection& client, error_code error) {
+  parts_.log.verbose("The TLS handshake with {} failed: {}", client.describe().address, error.message());
   client.close();
 }
 
@@ -55,6 +65,7 @@ void connection_set::close_all() {
 
 void connection_set::look_after_some() {
   constexpr store::unix_ms quiet_after = 1000;
+  constexpr store::unix_ms handshake_timeout = 10'000;
   // At the usual ten ticks a second, every client has its turn within a second.
   const std::size_t share = std::min(by_id_.size(), by_id_.size() / 10 + 16);
   for (std::size_t visited = 0; visited < share; ++visited) {
@@ -69,7 +80,9 @@ void connection_set::look_after_some() {
     const bool waits_on_purpose = client.state() == store::session_state::blocked ||
                                   client.state() == store::session_state::deferred || client.subscriptions.any() ||
                                   client.monitoring;
-    if (*timeout_ > 0 && idle > *timeout_ * 1000 && !waits_on_purpose) client.set_state(store::session_state::killed);
+    const bool timed_out = *timeout_ > 0 && idle > *timeout_ * 1000 && !waits_on_purpose;
+    if (timed_out || (client.is_shaking_hands() && idle > handshake_timeout))
+      client.set_state(store::session_state::killed);
   }
 }
 
@@ -78,6 +91,8 @@ void connection_set::write_statistics(store::info_writer& out) const {
   out.field("rejected_connections", traffic_.rejected_connections);
   out.field("total_net_input_bytes", traffic_.bytes_read);
   out.field("total_net_output_bytes", traffic_.bytes_written);
+  out.field("instantaneous_input_kbps", fmt::format("{:.2f}", input_rate_.per_second() / 1024));
+  out.field("instantaneous_output_kbps", fmt::format("{:.2f}", output_rate_.per_second() / 1024));
   out.field("total_reads_processed", traffic_.reads);
   out.field("total_writes_processed", traffic_.writes);
   out.field("client_query_buffer_limit_disconnections", traffic_.input_limit_disconnections);

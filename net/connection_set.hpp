@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <string_view>
 
 #include "net/connection.hpp"
+#include "store/support/rate_meter.hpp"
 
 namespace strandkv::net {
 
@@ -33,9 +33,11 @@ class connection_set {
  public:
   connection_set(const command_strand& strand, flush_stage& flush, store::core& parts);
 
-  void admit(stream_socket socket);
-  /// Closes a client that broke a limit.
-  void drop(connection& client, std::string_view why);
+  /// `tls` is null for a plain socket.
+  void admit(stream_socket socket, std::shared_ptr<asio::ssl::context> tls);
+  /// These close the client, and say why in the log.
+  void refuse_input(connection& client);
+  void refuse_handshake(connection& client, error_code error);
   /// For a connection that has closed.
   void remove(connection& client);
   void close_all();
@@ -44,6 +46,7 @@ class connection_set {
   flush_stage& flush() const { return flush_; }
   store::request_runner& requests() const { return parts_.requests; }
   store::session_registry& sessions() const { return parts_.sessions; }
+  store::unix_ms now() const { return parts_.keys.now(); }
   traffic_statistics& traffic() { return traffic_; }
 
  private:
@@ -56,6 +59,8 @@ class connection_set {
   std::map<std::uint64_t, std::shared_ptr<connection>> by_id_;
   std::uint64_t last_looked_after_ = 0;
   traffic_statistics traffic_;
+  store::rate_meter input_rate_;
+  store::rate_meter output_rate_;
 
   store::integer_setting max_clients_{parts_.settings,
                                       {.name = "maxclients", .summary = "The most clients at one time."},

@@ -5,7 +5,10 @@
 namespace strandkv::net {
 
 flush_stage::flush_stage(const command_strand& strand, store::engine& engine)
-    : strand_{strand}, engine_{engine}, alarm_{strand.host_executor()} {}
+    : strand_{strand}, engine_{engine}, alarm_{strand.host_executor()} {
+  engine.parts().info.add("stats", [this](store::info_writer& out) { write_statistics(out); });
+  engine.parts().info.on_reset.add([this] { flushes_ = clients_flushed_ = 0; });
+}
 
 void flush_stage::request() {
   if (finished_ || std::exchange(requested_, true)) return;
@@ -38,6 +41,7 @@ void flush_stage::run() {
 
 void flush_stage::hold_current(store::log_offset barrier) {
   current_.swap(pending_);
+  clients_flushed_ += current_.size();
   for (std::shared_ptr<flush_participant>& client : current_) {
     client->pending_ = false;
     client->hold_until(barrier);
@@ -63,6 +67,16 @@ void flush_stage::finish() {
   hold_current(engine_.parts().effects.barrier());
   release_held();
   held_.clear();
+}
+
+void flush_stage::write_statistics(store::info_writer& out) const {
+  const auto per_flush = [this](std::uint64_t total) {
+    return fmt::format("{:.2f}",
+                       static_cast<double>(total) / static_cast<double>(std::max<std::uint64_t>(flushes_, 1)));
+  };
+  out.field("eventloop_cycles", flushes_);
+  out.field("eventloop_commands_per_cycle", per_flush(engine_.parts().calls.statistics().commands));
+  out.field("eventloop_clients_per_cycle", per_flush(clients_flushed_));
 }
 
 }  // namespace strandkv::net

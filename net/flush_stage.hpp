@@ -50,14 +50,13 @@ class flush_stage {
   /// No flush follows.
   void cancel();
 
-  std::uint64_t flushes() const { return flushes_; }
-
  private:
   using client_list = std::vector<std::shared_ptr<flush_participant>>;
 
   void run();
   void hold_current(store::log_offset barrier);
   void release_held();
+  void write_statistics(store::info_writer& out) const;
 
   const command_strand& strand_;
   store::engine& engine_;
@@ -66,6 +65,7 @@ class flush_stage {
   bool requested_ = false;
   bool finished_ = false;
   std::uint64_t flushes_ = 0;
+  std::uint64_t clients_flushed_ = 0;
   /// Clients with something new, those of the running flush, and those whose replies wait for the log.
   client_list pending_;
   client_list current_;

@@ -6,15 +6,20 @@
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/local/stream_protocol.hpp>
 
+#include "net/data_path.hpp"
 #include "net/endpoints.hpp"
 #include "store/support/text.hpp"
 
 namespace strandkv::net {
 
-listener_set::listener_set(const command_strand& strand, store::core& parts, listener::accept_handler on_accept)
+listener_set::listener_set(const command_strand& strand, store::core& parts, accept_handler on_accept)
     : strand_{strand}, settings_{parts.settings}, log_{parts.log}, on_accept_{std::move(on_accept)} {
   port_.on_change([this] { return reopen_tcp(); });
-  bind_.on_change([this] { return reopen_tcp(); });
+  tls_port_.on_change([this] { return reopen_tcp(); });
+  bind_.on_change([this]() -> store::refusal {
+    const store::refusal refused = reopen_tcp();
+    return refused ? "Failed to bind to specified addresses. " + *refused : refused;
+  });
   parts.info.add("server", [this](store::info_writer& out) { out.field("tcp_port", port()); });
 }
 
@@ -31,14 +36,22 @@ store::refusal listener_set::open() {
 
 store::refusal listener_set::reopen_tcp() {
   close_tcp();
-  if (port() == 0 && (!choose_port_ || port_.was_given())) return std::nullopt;
+  const bool plain = port() != 0 || (choose_port_ && !port_.was_given());
+  store::refusal refused = *tls_port_ == 0 ? std::nullopt : tls_.load();
   for (const std::string_view address : store::split(*bind_)) {
-    if (store::refusal refused = listen_on(address)) return refused;
+    if (!refused && plain) refused = listen_on(address, port_);
+    if (!refused && *tls_port_ != 0) refused = listen_on(address, tls_port_);
   }
-  return std::nullopt;
+  return refused;
 }
 
-store::refusal listener_set::listen_on(std::string_view address) {
+std::shared_ptr<listener> listener_set::make_listener(bool encrypted) {
+  return std::make_shared<listener>(strand_, log_, [this, encrypted](listener::protocol::socket socket) {
+    on_accept_(std::move(socket), encrypted ? tls_.current() : nullptr);
+  });
+}
+
+store::refusal listener_set::listen_on(std::string_view address, store::integer_setting& port) {
   const bool may_be_missing = address.starts_with('-');
   if (may_be_missing) address.remove_prefix(1);
   if (address == "*") address = "0.0.0.0";
@@ -46,42 +59,43 @@ store::refusal listener_set::listen_on(std::string_view address) {
 
   using asio::ip::tcp;
   error_code error;
-  const auto found = tcp::resolver{strand_.host_executor()}.resolve(address, std::to_string(port()),
-                                                                    tcp::resolver::numeric_service, error);
-  const auto opened = std::make_shared<listener>(strand_, log_, on_accept_);
+  const auto found =
+      tcp::resolver{strand_.host_executor()}.resolve(address, port.text(), tcp::resolver::numeric_service, error);
+  const auto opened = make_listener(&port == &tls_port_);
   if (!error) error = opened->open(found.begin()->endpoint(), static_cast<int>(*backlog_));
   if (error) {
     if (may_be_missing && error != asio::error::address_in_use) return std::nullopt;
-    return fmt::format("cannot listen on {} port {}: {}", address, port(), error.message());
+    return fmt::format("Unable to listen on this port: {} port {}: {}", address, *port, error.message());
   }
   tcp_.push_back(opened);
-  port_.set(narrow<tcp::endpoint>(opened->endpoint()).port());
-  log_.notice("Listening on {} port {}", address, port());
+  port.set(narrow<tcp::endpoint>(opened->endpoint()).port());
+  log_.notice("Listening on {} port {}{}", address, *port, &port == &tls_port_ ? " for TLS" : "");
   return std::nullopt;
 }
 
 store::refusal listener_set::listen_on_unix_socket() try {
+  local_path_ = from_data_folder(settings_, *socket_path_);
   using local = asio::local::stream_protocol;
-  const local::endpoint endpoint{*socket_path_};
-  if (std::filesystem::is_socket(*socket_path_)) {
+  const local::endpoint endpoint{local_path_};
+  if (std::filesystem::is_socket(local_path_)) {
     // A server that was killed leaves its socket behind, but one that still answers keeps it.
     error_code refused;
     local::socket{strand_.host_executor()}.connect(endpoint, refused);
-    if (refused) std::filesystem::remove(*socket_path_);
+    if (refused) std::filesystem::remove(local_path_);
   }
-  const auto opened = std::make_shared<listener>(strand_, log_, on_accept_);
+  const auto opened = make_listener(/*encrypted=*/false);
   const auto restrict_access = [this] {
     if (*socket_permissions_ == 0) return;
-    std::filesystem::permissions(*socket_path_, static_cast<std::filesystem::perms>(*socket_permissions_));
+    std::filesystem::permissions(local_path_, static_cast<std::filesystem::perms>(*socket_permissions_));
   };
   if (const error_code error = opened->open(endpoint, static_cast<int>(*backlog_), restrict_access)) {
     throw boost::system::system_error{error};
   }
   local_ = opened;
-  log_.notice("Listening on the Unix socket {}", *socket_path_);
+  log_.notice("Listening on the Unix socket {}", local_path_);
   return std::nullopt;
 } catch (const std::runtime_error& failure) {
-  return fmt::format("cannot listen on the Unix socket {}: {}", *socket_path_, failure.what());
+  return fmt::format("cannot listen on the Unix socket {}: {}", local_path_, failure.what());
 }
 
 void listener_set::close_tcp() {
@@ -93,7 +107,7 @@ void listener_set::close() {
   if (!local_) return;
   std::exchange(local_, nullptr)->close();
   std::error_code ignored;
-  std::filesystem::remove(*socket_path_, ignored);
+  std::filesystem::remove(local_path_, ignored);
 }
 
 }  // namespace strandkv::net

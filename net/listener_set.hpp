@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "net/listener.hpp"
+#include "net/tls/tls_context.hpp"
 #include "store/core.hpp"
 
 namespace strandkv::net {
@@ -13,7 +14,10 @@ namespace strandkv::net {
 /// Listens where the settings say.
 class listener_set {
  public:
-  listener_set(const command_strand& strand, store::core& parts, listener::accept_handler on_accept);
+  /// The context is null for a client that does not use TLS.
+  using accept_handler = std::function<void(listener::protocol::socket, std::shared_ptr<asio::ssl::context>)>;
+
+  listener_set(const command_strand& strand, store::core& parts, accept_handler on_accept);
 
   /// The port to use unless the `port` setting is given. Here, 0 has the system choose one.
   void set_default_port(std::uint16_t port);
@@ -24,19 +28,24 @@ class listener_set {
 
  private:
   store::refusal reopen_tcp();
-  store::refusal listen_on(std::string_view address);
+  store::refusal listen_on(std::string_view address, store::integer_setting& port);
+  std::shared_ptr<listener> make_listener(bool encrypted);
   store::refusal listen_on_unix_socket();
   void close_tcp();
 
   const command_strand& strand_;
   store::setting_registry& settings_;
   const store::logger& log_;
-  listener::accept_handler on_accept_;
+  accept_handler on_accept_;
+  tls_context tls_{settings_};
   std::vector<std::shared_ptr<listener>> tcp_;
   std::shared_ptr<listener> local_;
+  std::string local_path_;
   bool choose_port_ = false;
 
   store::integer_setting port_{settings_, {.name = "port", .summary = "The TCP port; 0 for none."}, {.max = 65535}};
+  store::integer_setting tls_port_{
+      settings_, {.name = "tls-port", .summary = "The TCP port for TLS; 0 for none."}, {.max = 65535}};
   store::text_setting bind_{
       settings_,
       {.name = "bind",

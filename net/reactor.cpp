@@ -13,10 +13,7 @@ std::shared_ptr<reactor> reactor::create(const asio::any_io_executor& executor, 
 }
 
 reactor::reactor(const asio::any_io_executor& executor, const store::engine_options& options)
-    : strand_{executor}, engine_{*this, options} {
-  engine_.parts().info.add("stats",
-                           [this](store::info_writer& out) { out.field("eventloop_cycles", flush_.flushes()); });
-}
+    : strand_{executor}, engine_{*this, options} {}
 
 reactor::~reactor() {
   // The host may have dropped its loop with the server still running. The log is completed all the same.

@@ -1,3 +1,3 @@
 add_library(strandkv_proto STATIC)
 strandkv_add_folders(strandkv_proto .)
-target_link_libraries(strandkv_proto PUBLIC Boost::headers PRIVATE FastFloat::fast_float)
+target_link_libraries(strandkv_proto PUBLIC Boost::headers PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json)

@@ -7,6 +7,7 @@
 #include <string>
 
 #include <fast_float/fast_float.h>
+#include <nlohmann/detail/conversions/to_chars.hpp>
 
 namespace strandkv::proto {
 namespace {
@@ -46,13 +47,12 @@ char* write_double(char* out, double value) {
     if (static_cast<double>(whole) == value) return write_integer(out, whole);
   }
 
-  std::array<char, 32> text{};  // d[.ddd]e±xx
-  char* const end = std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific).ptr;
-  char* const mark = std::find(text.data(), end, 'e');
-  int exponent = 0;
-  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
-  const std::string_view digits{text.data(), std::remove(text.data(), mark, '.')};
-  return write_decimal(out, digits, exponent + 1 - static_cast<int>(digits.size()));
+  // Grisu2 now and then gives a digit more than std::to_chars would, and clients of Redis see those digits.
+  std::array<char, 32> digits{};
+  int count = 0;
+  int scale = 0;
+  nlohmann::detail::dtoa_impl::grisu2(digits.data(), count, scale, value);
+  return write_decimal(out, {digits.data(), static_cast<std::size_t>(count)}, scale);
 }
 
 }  // namespace

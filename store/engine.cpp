@@ -99,10 +99,10 @@ log_offset engine::write_log() {
   return barrier;
 }
 
-refusal engine::request_shutdown() {
+refusal engine::request_shutdown(stop_signal signal) {
   if (core_.calls.is_suspended())
     return "a script is running; end it with SCRIPT KILL, FUNCTION KILL or SHUTDOWN NOSAVE";
-  return features_->disk.request_shutdown();
+  return features_->disk.request_shutdown(signal);
 }
 
 refusal engine::close() {

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "store/core.hpp"
+#include "store/persistence/stop_signal.hpp"
 
 namespace strandkv::store {
 
@@ -38,7 +39,7 @@ class engine {
   log_offset safe_offset() const { return core_.effects.safe_offset(); }
 
   /// Does what a plain SHUTDOWN does: saves if need be and has the host stop, or says why it will not.
-  refusal request_shutdown();
+  refusal request_shutdown(stop_signal signal = stop_signal::terminate);
   /// The last call: stores and syncs what is left of the log, and releases the files. Says so if that failed.
   refusal close();
 

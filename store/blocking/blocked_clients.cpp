@@ -115,6 +115,7 @@ class blocked_clients::lines final : public key_observer {
     if (found == by_database_[database].end()) return;
     line& queue = *found->second;
     queue.ready = false;
+    keys_.refresh_time();
     // Serving a waiter removes only that waiter, and the line with the last one.
     auto next = queue.waiting.begin();
     for (std::size_t left = queue.waiting.size(); left > 0; --left) {

@@ -74,8 +74,9 @@ refusal apply_changes(std::vector<setting_change> changes) {
   }
   for (std::size_t index = 0; index < changes.size(); ++index) {
     const setting_change& change = changes[index];
-    // A secret may have been changed behind its setting, as ACL SETUSER does to `requirepass`.
-    if (change.target->text() == change.before && !change.target->spec().secret) continue;
+    // What a setting names may have changed behind it: a password through ACL SETUSER, or a certificate in its file.
+    const setting_spec& spec = change.target->spec();
+    if (change.target->text() == change.before && !spec.secret && !spec.name.ends_with("-file")) continue;
     if (const refusal refused = change.target->put_into_effect()) {
       undo(index + 1);
       return set_failure(change.name, *refused);

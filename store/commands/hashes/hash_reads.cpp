@@ -77,9 +77,10 @@ constexpr command_declaration hstrlen_command{hstrlen,
                                                .element = 2}};
 
 void hlen(command_context& context, arg_reader& args, reply_writer& reply) {
-  const live_hash fields = live_hash::read_whole(context, args.next());
+  // As in Redis, expired fields count until they are removed, which keeps this constant in time.
+  const auto fields = context.db().read<field_hash>(args.next());
   if (fields.wrong_type()) return reply.error(errors::wrong_type);
-  reply.integer(fields.size());
+  reply.integer(fields ? fields->size() : 0);
 }
 constexpr command_declaration hlen_command{hlen,
                                            {.name = "hlen",

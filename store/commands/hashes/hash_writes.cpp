@@ -121,7 +121,7 @@ constexpr command_declaration hsetex_command{
 void hdel(command_context& context, arg_reader& args, reply_writer& reply) {
   key_editor key = context.db().edit(args.next());
   if (key.holds_other_than(value_type::hash)) return reply.error(errors::wrong_type);
-  field_hash* const fields = prepare_fields(context, key, args.rest());
+  field_hash* const fields = key.find<field_hash>();
   if (fields == nullptr) return reply.integer(0);
 
   field_names removed;

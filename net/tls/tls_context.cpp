@@ -1,0 +1,112 @@
+#include "net/tls/tls_context.hpp"
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "net/data_path.hpp"
+#include "store/support/text.hpp"
+
+#ifdef STRANDKV_TLS
+#include <boost/asio/ssl/context.hpp>
+#endif
+
+namespace strandkv::net {
+
+tls_context::tls_context(store::setting_registry& settings) : settings_{settings} {
+  for (const auto& [name, each] : settings.by_name()) {
+    if (name.starts_with("tls-")) each->on_change([this] { return current_ ? load() : std::nullopt; });
+  }
+}
+
+#ifdef STRANDKV_TLS
+
+namespace ssl = boost::asio::ssl;
+
+store::refusal tls_context::load() try {
+  auto fresh = std::make_shared<ssl::context>(ssl::context::tls_server);
+  use_certificates(*fresh);
+  use_protocols(*fresh);
+  use_session_cache(*fresh);
+  current_ = std::move(fresh);
+  return std::nullopt;
+} catch (const std::runtime_error& failure) {
+  return fmt::format("Unable to update TLS configuration: {}", failure.what());
+}
+
+void tls_context::use_certificates(ssl::context& context) const {
+  if (certificate_->empty() || key_->empty()) throw std::runtime_error{"tls-cert-file and tls-key-file are needed"};
+  if (*client_check_ != client_check::none && authority_file_->empty() && authority_folder_->empty()) {
+    throw std::runtime_error{"tls-ca-cert-file or tls-ca-cert-dir is needed, unless tls-auth-clients is no"};
+  }
+  const auto read = [this](const store::text_setting& file, const auto& use) {
+    if (file->empty()) return;
+    const std::string path = from_data_folder(settings_, *file);
+    try {
+      use(path);
+    } catch (const boost::system::system_error& failure) {
+      throw std::runtime_error{fmt::format("cannot use {} {}: {}", file.spec().name, path, failure.code().message())};
+    }
+  };
+  // Without a callback, OpenSSL would ask for a missing passphrase on the terminal.
+  context.set_password_callback(
+      [password = *key_password_](std::size_t, ssl::context::password_purpose) { return password; });
+  read(certificate_, [&](const std::string& path) { context.use_certificate_chain_file(path); });
+  read(key_, [&](const std::string& path) { context.use_private_key_file(path, ssl::context::pem); });
+  read(authority_file_, [&](const std::string& path) { context.load_verify_file(path); });
+  read(authority_folder_, [&](const std::string& path) { context.add_verify_path(path); });
+  read(dh_parameters_, [&](const std::string& path) { context.use_tmp_dh_file(path); });
+  if (SSL_CTX_check_private_key(context.native_handle()) != 1)
+    throw std::runtime_error{"the key is not the certificate's"};
+
+  if (*client_check_ == client_check::optional) context.set_verify_mode(ssl::verify_peer);
+  if (*client_check_ == client_check::required)
+    context.set_verify_mode(ssl::verify_peer | ssl::verify_fail_if_no_peer_cert);
+}
+
+void tls_context::use_protocols(ssl::context& context) const {
+  const std::array<std::pair<std::string_view, ssl::context::options>, 4> versions{
+      {{"tlsv1", ssl::context::no_tlsv1},
+       {"tlsv1.1", ssl::context::no_tlsv1_1},
+       {"tlsv1.2", ssl::context::no_tlsv1_2},
+       {"tlsv1.3", ssl::context::no_tlsv1_3}}};
+  const std::string names = protocols_->empty() ? "tlsv1.2 tlsv1.3" : store::to_lower(*protocols_);
+  std::vector<std::string_view> wanted = store::split(names);
+  for (const auto& [name, switch_off] : versions) {
+    if (std::erase(wanted, name) == 0) context.set_options(switch_off);
+  }
+  if (!wanted.empty()) throw std::runtime_error{"tls-protocols takes TLSv1, TLSv1.1, TLSv1.2 and TLSv1.3"};
+
+  SSL_CTX* const native = context.native_handle();
+  context.set_options(ssl::context::no_sslv3 | ssl::context::no_compression);
+  SSL_CTX_set_options(native, SSL_OP_NO_RENEGOTIATION);
+  if (*server_chooses_) SSL_CTX_set_options(native, SSL_OP_CIPHER_SERVER_PREFERENCE);
+  if (!ciphers_->empty() && SSL_CTX_set_cipher_list(native, ciphers_->c_str()) != 1) {
+    throw std::runtime_error{"tls-ciphers names no known cipher"};
+  }
+  if (!cipher_suites_->empty() && SSL_CTX_set_ciphersuites(native, cipher_suites_->c_str()) != 1) {
+    throw std::runtime_error{"tls-ciphersuites names no known suite"};
+  }
+}
+
+void tls_context::use_session_cache(ssl::context& context) const {
+  SSL_CTX* const native = context.native_handle();
+  constexpr std::array<unsigned char, 8> cache_name{'s', 't', 'r', 'a', 'n', 'd', 'k', 'v'};
+  SSL_CTX_set_session_id_context(native, cache_name.data(), cache_name.size());
+  SSL_CTX_set_session_cache_mode(native, *caches_sessions_ ? SSL_SESS_CACHE_SERVER : SSL_SESS_CACHE_OFF);
+  SSL_CTX_sess_set_cache_size(native, static_cast<int>(*cache_size_));
+  SSL_CTX_set_timeout(native, static_cast<int>(*cache_seconds_));
+  if (*caches_sessions_) return;
+  SSL_CTX_set_options(native, SSL_OP_NO_TICKET);
+  SSL_CTX_set_num_tickets(native, 0);
+}
+
+#else
+
+store::refusal tls_context::load() { return "this server was built without TLS"; }
+
+#endif
+
+}  // namespace strandkv::net

@@ -1,0 +1,100 @@
+#include <boost/test/unit_test.hpp>
+
+#include "store/access/user_directory.hpp"
+#include "tests/support/test_client.hpp"
+
+namespace strandkv::test {
+
+struct with_user : server_fixture {
+  void log_in_with(std::string_view rules) {
+    BOOST_TEST_REQUIRE(client(fmt::format("ACL SETUSER app reset on >pw {}", rules)) == "+OK");
+    BOOST_TEST_REQUIRE(user("AUTH app pw") == "+OK");
+  }
+
+  test_client user{server};
+};
+
+BOOST_FIXTURE_TEST_SUITE(access_rules, with_user)
+
+BOOST_AUTO_TEST_CASE(a_password_is_needed_for_all_but_the_handshake) {
+  test_server locked{{{"requirepass", "sesame"}}};
+  test_client guest{locked};
+  BOOST_TEST(guest("GET k") == "-NOAUTH Authentication required.");
+  BOOST_TEST(guest("HELLO 3").starts_with("-NOAUTH HELLO"));
+  BOOST_TEST(guest("AUTH wrong").starts_with("-WRONGPASS"));
+  BOOST_TEST(guest("AUTH sesame\nMSET a 1 b 2 c 3\n*11\r\n$3\r\nDEL").starts_with("+OK +OK"));
+  BOOST_TEST(test_client{locked}("AUTH sesame\nRESET\nGET k") == "+OK +RESET -NOAUTH Authentication required.");
+  BOOST_TEST(test_client{locked}("*11") == "-ERR Protocol error: unauthenticated multibulk length");
+}
+
+BOOST_AUTO_TEST_CASE(commands_keys_and_channels_are_each_checked) {
+  log_in_with("+@read +set +publish -strlen +config|get %R~r* ~w* &news");
+  BOOST_TEST(user("GET r1\nSET w1 v\nPUBLISH news m") == "nil +OK :0");
+  BOOST_TEST(user("STRLEN r1") == "-NOPERM User app has no permissions to run the 'strlen' command");
+  BOOST_TEST(user("CONFIG SET hz 1") == "-NOPERM User app has no permissions to run the 'config|set' command");
+  BOOST_TEST(user("SET r1 v") == "-NOPERM No permissions to access a key");
+  BOOST_TEST(user("MGET r1 secret") == "-NOPERM No permissions to access a key");
+  BOOST_TEST(user("PUBLISH gossip m") == "-NOPERM No permissions to access a channel");
+  BOOST_TEST(client("ACL LOG 1").starts_with("[['count' :1 'reason' 'channel' 'context' 'toplevel' 'object' 'gossip'"));
+}
+
+BOOST_AUTO_TEST_CASE(one_selector_must_allow_the_whole_call) {
+  log_in_with("+mget ~a (+mget ~b)");
+  BOOST_TEST(user("MGET a\nMGET b\nMGET a b") == "[nil] [nil] -NOPERM No permissions to access a key");
+}
+
+BOOST_AUTO_TEST_CASE(rules_hold_inside_scripts_transactions_and_sort) {
+  log_in_with("+@all ~mine");
+  BOOST_TEST(user("EVAL \"return redis.call('GET', 'secret')\" 0").starts_with("-ERR ACL failure in script"));
+  BOOST_TEST(user("SORT mine GET secret*") == "-ERR GET option of SORT denied due to insufficient ACL permissions.");
+  user("MULTI\nGET mine");
+  client("ACL SETUSER app -get");
+  BOOST_TEST(user("EXEC").starts_with("[-NOPERM ACLs rules changed"));
+}
+
+BOOST_AUTO_TEST_CASE(a_bad_rule_changes_nothing) {
+  log_in_with("+get %R~r* &c (+set ~s)");
+  const std::string before = client("ACL LIST");
+  BOOST_TEST(before.find(" %R~r* resetchannels &c -@all +get (~s resetchannels -@all +set)'") != std::string::npos);
+  BOOST_TEST(client("ACL SETUSER app +@all +nothing").ends_with("Unknown command or category name in ACL"));
+  BOOST_TEST(client("ACL LIST") == before);
+}
+
+BOOST_AUTO_TEST_CASE(losing_a_channel_or_the_user_closes_the_connection) {
+  log_in_with("+@all &a &b");
+  user("SUBSCRIBE a");
+  client("ACL SETUSER app resetchannels &a");
+  BOOST_TEST(user.connected());
+  client("ACL SETUSER app resetchannels");
+  BOOST_TEST(!user.connected());
+
+  test_client again{server};
+  again("AUTH app pw");
+  BOOST_TEST(client("ACL DELUSER app") == ":1");
+  BOOST_TEST(!again.connected());
+}
+
+BOOST_AUTO_TEST_CASE(an_acl_file_is_read_as_people_save_it) {
+  const store::rule_context context{.commands = server.parts().commands, .all_channels = false};
+  store::user_directory clean;
+  store::user_directory messy;
+  BOOST_TEST(!store::read_acl_file("user app on >pw +get\n", "f", context, clean));
+  BOOST_TEST(!store::read_acl_file("\xEF\xBB\xBF# Users\r\n\r\n  USER app\tON  >pw +GET", "f", context, messy));
+  BOOST_TEST(messy.describe("") == clean.describe(""));
+  store::user_directory broken;
+  BOOST_TEST(*store::read_acl_file("\nuser app >two words", "f", context, broken) ==
+             "f:2: Error in user declaration '(redacted)': Syntax error");
+}
+
+BOOST_AUTO_TEST_CASE(a_renamed_command_answers_only_to_its_new_name) {
+  test_server renamed{{{"rename-command", "flushall wipe"}, {"rename-command", "keys \"\""}}};
+  test_client admin{renamed};
+  BOOST_TEST(admin("WIPE") == "+OK");
+  BOOST_TEST(admin("FLUSHALL").starts_with("-ERR unknown command"));
+  BOOST_TEST(admin("KEYS *").starts_with("-ERR unknown command"));
+  BOOST_TEST(admin("CONFIG GET rename-*") == "[]");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace strandkv::test
