@@ -65,7 +65,8 @@ void life_cycle::announce_once_loaded() {
 void life_cycle::stop(stop_cause cause) {
   if (phase_ == phase::idle) phase_ = phase::stopped_early;
   if (phase_ != phase::loading && phase_ != phase::ready) return;
-  const store::refusal refused = reactor_->engine().request_shutdown();
+  const auto signal = cause == stop_cause::sigint ? store::stop_signal::interrupt : store::stop_signal::terminate;
+  const store::refusal refused = reactor_->engine().request_shutdown(signal);
   if (!refused) return;
   if (cause == stop_cause::host) return reactor_->shut_down(*refused);
   reactor_->engine().parts().log.warning("Not stopping, as data would be lost: {}", *refused);
