@@ -59,7 +59,7 @@ class server {
   /// The handler runs on its own executor, never inside this call. Terminal cancellation acts as `stop`.
   template <boost::asio::completion_token_for<run_signature> Token>
   auto async_run(Token&& token) {
-    return boost::asio::async_initiate<Token, run_signature>([this](auto handler) { start(std::move(handler)); },
+    return boost::asio::async_initiate<Token, run_signature>([this](auto handler) { this->start(std::move(handler)); },
                                                              token);
   }
 
