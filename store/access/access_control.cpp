@@ -69,10 +69,10 @@ access_control::access_control(core& parts, const broker& hub, const data_folder
              .summary = "A file of `user` lines, for ACL LOAD and ACL SAVE.",
              .change = mutability::start_up},
             ""},
-      all_channels_{parts.settings,
+      new_channels_{parts.settings,
                     {.name = "acl-pubsub-default", .summary = "Whether a new user may use all channels."},
-                    false,
-                    {"resetchannels", "allchannels"}},
+                    channel_default::none,
+                    {"allchannels", "resetchannels"}},
       user_lines_{parts.settings,
                   {.name = "user", .summary = "A user's name and its ACL rules.", .secret = true},
                   [this](const std::vector<std::string_view>& words) {
@@ -108,7 +108,9 @@ access_control::access_control(core& parts, const broker& hub, const data_folder
   add_access_commands(parts, *this);
 }
 
-rule_context access_control::context() const { return {.commands = parts_.commands, .all_channels = *all_channels_}; }
+rule_context access_control::context() const {
+  return {.commands = parts_.commands, .all_channels = *new_channels_ == channel_default::all};
+}
 
 std::string access_control::file_path() const {
   return std::filesystem::path{*file_}.is_absolute() ? *file_ : folder_.path_of(*file_);

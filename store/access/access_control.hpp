@@ -32,6 +32,8 @@ class access_control final : private command_gate {
   refusal save_file() const;
 
  private:
+  enum class channel_default : std::uint8_t { all, none };
+
   verdict check(const call& incoming) override;
 
   rule_context context() const;
@@ -56,7 +58,7 @@ class access_control final : private command_gate {
   text_setting default_password_;
   flag_setting protected_mode_;
   text_setting file_;
-  choice_setting<bool> all_channels_;
+  choice_setting<channel_default> new_channels_;
   /// Kept until the start, as their meaning depends on other settings.
   std::vector<std::vector<std::string>> declared_users_;
   line_list_setting user_lines_;

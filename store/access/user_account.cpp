@@ -21,14 +21,18 @@ std::string hash_password(std::string_view password) {
 }  // namespace
 
 std::optional<rule_error> user_account::apply(arguments rules, const rule_context& context) {
+  // Redis reports an unclosed selector before any other mistake.
+  std::vector<std::string> whole_rules;
   for (std::size_t index = 0; index < rules.size(); ++index) {
-    std::string rule{rules[index]};
+    std::string& rule = whole_rules.emplace_back(rules[index]);
     for (const std::string_view start = rules[index]; rule.starts_with('(') && !rule.ends_with(')');) {
       if (++index == rules.size()) {
         return rule_error{"", fmt::format("Unmatched parenthesis in acl selector starting at '{}'.", start)};
       }
       (rule += ' ') += rules[index];
     }
+  }
+  for (std::string& rule : whole_rules) {
     if (refusal refused = apply_one(rule, context)) return rule_error{std::move(rule), std::move(*refused)};
   }
   return std::nullopt;

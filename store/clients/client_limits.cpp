@@ -11,17 +11,6 @@ namespace {
 
 constexpr std::int64_t mebibytes(std::int64_t count) { return count * 1024 * 1024; }
 
-std::optional<std::int64_t> parse_percentage(std::string_view text) {
-  return text.ends_with('%') ? proto::parse_integer(text.substr(0, text.size() - 1)) : std::nullopt;
-}
-
-refusal check_memory_limit(std::string_view text) {
-  const std::optional<std::int64_t> percent = parse_percentage(text);
-  if (percent && *percent > 100) return "percentage argument must be less or equal to 100";
-  if (percent ? *percent >= 0 : parse_byte_count(text).has_value()) return std::nullopt;
-  return "argument must be a memory or percent value";
-}
-
 /// Whoever has not logged in is not to make the server hold much, by sending on or by not reading its errors.
 bool is_too_much_for_a_stranger(const buffer_usage& buffers) {
   constexpr std::size_t most_input = std::size_t{1024} * 1024;
@@ -71,15 +60,31 @@ refusal output_limit_setting::parse(std::string_view text) {
   return std::nullopt;
 }
 
-client_limits::client_limits(core& parts)
-    : parts_{parts},
-      output_limits_{parts.settings},
-      memory_limit_{parts.settings,
+memory_share_setting::memory_share_setting(setting_registry& settings)
+    : value_setting{settings,
                     {.name = "maxmemory-clients",
                      .summary = "The memory of all clients together, in bytes or as a percentage of `maxmemory`, above "
                                 "which the largest are closed. With 0, it is half of the machine's memory."},
-                    "0",
-                    check_memory_limit},
+                    {}} {}
+
+std::string memory_share_setting::text() const {
+  return fmt::format("{}{}", (*this)->amount, (*this)->is_percentage ? "%" : "");
+}
+
+refusal memory_share_setting::parse(std::string_view text) {
+  const bool is_percentage = text.ends_with('%');
+  const std::int64_t amount =
+      (is_percentage ? proto::parse_integer(text.substr(0, text.size() - 1)) : parse_byte_count(text)).value_or(-1);
+  if (amount < 0) return "argument must be a memory or percent value";
+  if (is_percentage && amount > 100) return "percentage argument must be less or equal to 100";
+  set({.amount = amount, .is_percentage = is_percentage});
+  return std::nullopt;
+}
+
+client_limits::client_limits(core& parts)
+    : parts_{parts},
+      output_limits_{parts.settings},
+      memory_limit_{parts.settings},
       default_memory_limit_{platform::physical_memory_bytes() / 2} {
   parts.sessions.on_close.add([this](session& client) {
     total_memory_ -= usage_[&client].memory;
@@ -141,9 +146,8 @@ bool client_limits::is_over_output_limit(const session& client, std::size_t unse
 
 std::size_t client_limits::memory_limit() const {
   constexpr std::int64_t lowest = std::int64_t{128} * 1024;
-  const std::optional<std::int64_t> percent = parse_percentage(*memory_limit_);
-  const std::int64_t limit = percent ? *parse_byte_count(parts_.settings.find("maxmemory")->text()) / 100 * *percent
-                                     : *parse_byte_count(*memory_limit_);
+  std::int64_t limit = memory_limit_->amount;
+  if (memory_limit_->is_percentage) limit *= *parse_byte_count(parts_.settings.find("maxmemory")->text()) / 100;
   return limit == 0 ? default_memory_limit_ : static_cast<std::size_t>(std::max(limit, lowest));
 }
 

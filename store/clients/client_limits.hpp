@@ -31,6 +31,21 @@ class output_limit_setting final : public value_setting<std::array<output_limit,
   refusal parse(std::string_view text) override;
 };
 
+struct memory_share {
+  std::int64_t amount = 0;
+  bool is_percentage = false;
+};
+
+/// `maxmemory-clients`.
+class memory_share_setting final : public value_setting<memory_share> {
+ public:
+  explicit memory_share_setting(setting_registry& settings);
+  std::string text() const override;
+
+ private:
+  refusal parse(std::string_view text) override;
+};
+
 /// Closes the clients that cost too much memory, alone or together.
 class client_limits {
  public:
@@ -60,7 +75,7 @@ class client_limits {
 
   core& parts_;
   output_limit_setting output_limits_;
-  text_setting memory_limit_;
+  memory_share_setting memory_limit_;
   std::size_t default_memory_limit_;
   boost::unordered_flat_map<const session*, usage> usage_;
   std::size_t total_memory_ = 0;

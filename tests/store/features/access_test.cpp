@@ -95,6 +95,51 @@ BOOST_AUTO_TEST_CASE(a_renamed_command_answers_only_to_its_new_name) {
   BOOST_TEST(admin("CONFIG GET rename-*") == "[]");
 }
 
+BOOST_AUTO_TEST_CASE(sort_patterns_need_the_right_to_read_every_key) {
+  log_in_with("+@all ~mine ~weight*");
+  BOOST_TEST(user("SORT_RO mine BY weight*") == "-ERR BY option of SORT denied due to insufficient ACL permissions.");
+  BOOST_TEST(user("SORT mine BY nothing GET #") == "[]");
+  log_in_with("+@all %R~*");
+  BOOST_TEST(user("SORT mine BY weight* GET name*") == "[]");
+}
+
+BOOST_AUTO_TEST_CASE(a_group_named_like_an_option_hides_no_key) {
+  client("XADD secret 1-1 f v\nXGROUP CREATE secret streams 0");
+  log_in_with("+@all ~c ~STREAMS");
+  BOOST_TEST(user("XREADGROUP COUNT 1 GROUP streams c STREAMS secret >") == "-NOPERM No permissions to access a key");
+}
+
+BOOST_AUTO_TEST_CASE(an_unclosed_selector_is_reported_first) {
+  BOOST_TEST(client("ACL SETUSER app +nothing (+get") ==
+             "-ERR Unmatched parenthesis in acl selector starting at '(+get'.");
+}
+
+BOOST_AUTO_TEST_CASE(a_failed_config_set_leaves_the_password) {
+  server.parts().settings.find("slowlog-max-len")->on_change([] { return store::refusal{"it fails"}; });
+  client("ACL SETUSER default >kept");
+  BOOST_TEST(client("CONFIG SET requirepass other slowlog-max-len 1").ends_with("it fails"));
+  BOOST_TEST(test_client{server}("GET k\nAUTH kept") == "-NOAUTH Authentication required. +OK");
+}
+
+BOOST_AUTO_TEST_CASE(a_moment_without_a_password_lets_nobody_in_for_good) {
+  client("CONFIG SET requirepass first");
+  test_client waiting{server};
+  client("CONFIG SET requirepass \"\"");
+  BOOST_TEST(waiting("GET k") == "nil");
+  client("CONFIG SET requirepass second");
+  BOOST_TEST(waiting("GET k") == "-NOAUTH Authentication required.");
+  BOOST_TEST(client("GET k") == "nil");
+}
+
+BOOST_AUTO_TEST_CASE(a_stranger_cannot_pile_up_errors) {
+  client("CONFIG SET requirepass sesame");
+  test_client stranger{server};
+  std::string requests;
+  for (int count = 0; count < 3000; ++count) requests += "PING\r\n";
+  stranger.send(requests);
+  BOOST_TEST(!stranger.connected());
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace strandkv::test

@@ -55,6 +55,17 @@ BOOST_AUTO_TEST_CASE(config_set_changes_all_or_nothing) {
   BOOST_TEST(client("CONFIG SET databases 3").ends_with("can't set immutable config"));
 }
 
+BOOST_AUTO_TEST_CASE(config_get_gives_numbers_in_their_plain_form) {
+  client("CONFIG SET maxmemory-clients 1gb latency-tracking-info-percentiles \"0.0 99.90\"");
+  BOOST_TEST(client("CONFIG GET maxmemory-clients *-percentiles") ==
+             "['latency-tracking-info-percentiles' '0 99.9' 'maxmemory-clients' '1073741824']");
+}
+
+BOOST_AUTO_TEST_CASE(a_probe_for_a_cluster_learns_that_there_is_none) {
+  BOOST_TEST(client("CLUSTER SLOTS") == "-ERR This instance has cluster support disabled");
+  BOOST_TEST(client("COMMAND LIST FILTERBY PATTERN cluster|h*") == "['cluster|help']");
+}
+
 BOOST_AUTO_TEST_CASE(command_reads_the_declarations) {
   BOOST_TEST(client("COMMAND GETKEYS ZUNIONSTORE to 2 a b WEIGHTS 1 2") == "['to' 'a' 'b']");
   BOOST_TEST(client("COMMAND LIST FILTERBY PATTERN CLIENT|K*") == "['client|kill']");

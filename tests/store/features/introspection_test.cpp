@@ -11,10 +11,9 @@ BOOST_AUTO_TEST_CASE(a_monitor_sees_commands_escaped_and_without_passwords) {
   test_client monitor{server};
   monitor("MONITOR");
   client("SET k \"a\\r\\n\\xff\"\nAUTH default secret\nCONFIG GET port");
-  BOOST_TEST(monitor.read() ==
-             R"(+1893456000.000000 [0 ] "SET" "k" "a\r\n\xff" +1893456000.000000 [0 ] "AUTH" "(redacted)"
-             "(redacted)")
-  ");
+  const std::string expected = R"-(+1893456000.000000 [0 ] "SET" "k" "a\r\n\xff" )-"
+                               R"-(+1893456000.000000 [0 ] "AUTH" "(redacted)" "(redacted)")-";
+  BOOST_TEST(monitor.read() == expected);
 }
 
 BOOST_AUTO_TEST_CASE(the_slow_log_shortens_words_and_hides_passwords) {
@@ -50,6 +49,13 @@ BOOST_AUTO_TEST_CASE(a_histogram_is_within_a_sixteenth) {
 BOOST_AUTO_TEST_CASE(a_clients_text_cannot_forge_a_log_line) {
   server.parts().log.warning("key {}", "a\nb");
   BOOST_TEST(server.log_lines.back() == "key a\\x0ab");
+}
+
+BOOST_AUTO_TEST_CASE(a_password_is_hidden_in_mistaken_and_quoted_calls_too) {
+  client("CONFIG SET slowlog-log-slower-than 0\nCONFIG SET timeout requirepass secret\nACL DRYRUN default AUTH secret");
+  client("COMMAND GETKEYS MIGRATE host 1 k 0 1 AUTH2 app secret");
+  BOOST_TEST(client("SLOWLOG LEN") == ":4");
+  BOOST_TEST(client("SLOWLOG GET").find("secret") == std::string::npos);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -101,6 +101,26 @@ BOOST_AUTO_TEST_CASE(the_largest_client_is_evicted_first) {
   BOOST_TEST(info_number("evicted_clients") == 1);
 }
 
+BOOST_AUTO_TEST_CASE(an_eviction_is_announced_before_the_next_reply) {
+  client("CONFIG SET maxmemory-policy volatile-random\nHELLO 3\nCLIENT TRACKING ON\nSET lease v EX 100\nGET lease");
+  limit_to_used(100'000);
+  client("SETRANGE big 200000 x");
+  BOOST_TEST(client("STRLEN big").ends_with("['lease']] :200001"));
+}
+
+BOOST_AUTO_TEST_CASE(an_output_limit_spares_short_replies) {
+  BOOST_TEST(client("CONFIG SET client-output-buffer-limit \"normal 10 0 0\"\nSETRANGE k 20000 x") == "+OK :20001");
+  BOOST_TEST(client("GETRANGE k 0 999").size() > 1000U);
+  client("GET k");
+  BOOST_TEST(!client.connected());
+}
+
+BOOST_AUTO_TEST_CASE(a_clients_name_has_a_limit) {
+  BOOST_TEST(client.call({"CLIENT", "SETNAME", std::string(16'384, 'n')}) == "+OK");
+  BOOST_TEST(client.call({"CLIENT", "SETNAME", std::string(16'385, 'n')}) ==
+             "-ERR Client names cannot be longer than 16384 bytes.");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace strandkv::test
