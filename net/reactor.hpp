@@ -27,6 +27,8 @@ class reactor final : private store::engine_host {
   const command_strand& strand() const { return strand_; }
   store::engine& engine() { return engine_; }
   listener_set& listeners() { return listeners_; }
+  flush_stage& flush() { return flush_; }
+  connection_set& connections() { return connections_; }
 
   void start(stop_handler on_stop);
   /// Flushes and stops, without the snapshot that SHUTDOWN may take.

@@ -67,11 +67,14 @@ void tls_context::use_certificates(ssl::context& context) const {
 }
 
 void tls_context::use_protocols(ssl::context& context) const {
-  const std::array<std::pair<std::string_view, ssl::context::options>, 4> versions{
-      {{"tlsv1", ssl::context::no_tlsv1},
-       {"tlsv1.1", ssl::context::no_tlsv1_1},
-       {"tlsv1.2", ssl::context::no_tlsv1_2},
-       {"tlsv1.3", ssl::context::no_tlsv1_3}}};
+  struct version {
+    std::string_view name;
+    ssl::context::options switch_off;
+  };
+  constexpr std::array<version, 4> versions{{{"tlsv1", ssl::context::no_tlsv1},
+                                             {"tlsv1.1", ssl::context::no_tlsv1_1},
+                                             {"tlsv1.2", ssl::context::no_tlsv1_2},
+                                             {"tlsv1.3", ssl::context::no_tlsv1_3}}};
   const std::string names = protocols_->empty() ? "tlsv1.2 tlsv1.3" : store::to_lower(*protocols_);
   std::vector<std::string_view> wanted = store::split(names);
   for (const auto& [name, switch_off] : versions) {
