@@ -64,8 +64,13 @@ FAMILY = Family(
         ),
         Command("AUTH [default|nobody] pw", mutate=False),
         Command("COMMAND (GETKEYS|GETKEYSANDFLAGS) <call>", mutate=False),
-        Command("COMMAND LIST FILTERBY (PATTERN (zr*|'config|*'|GET) | ACLCAT (geo|x) | MODULE x | x x)", unordered),
-        "COMMAND (INFO|DOCS) no-such-command",
+        # Cut short, these would list all commands, of which Redis has more.
+        Command(
+            "COMMAND LIST FILTERBY (PATTERN (zr*|'config|*'|GET) | ACLCAT (geo|x) | MODULE x | x x)",
+            unordered,
+            mutate=False,
+        ),
+        Command("COMMAND (INFO|DOCS) no-such-command", mutate=False),
         Command("CONFIG GET <setting>...", unordered_pairs, mutate=False),
         Command("CONFIG SET <assignment>*2", weight=2, mutate=False),
         Command("CONFIG SET (no-such-setting 1 | databases 1 | dir . | hz)", mutate=False),
