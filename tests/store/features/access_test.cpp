@@ -134,9 +134,10 @@ BOOST_AUTO_TEST_CASE(a_moment_without_a_password_lets_nobody_in_for_good) {
 BOOST_AUTO_TEST_CASE(a_stranger_cannot_pile_up_errors) {
   client("CONFIG SET requirepass sesame");
   test_client stranger{server};
-  std::string requests;
-  for (int count = 0; count < 3000; ++count) requests += "PING\r\n";
-  stranger.send(requests);
+  // Replies leave only in a flush.
+  server.settles_by_itself = false;
+  for (int count = 0; count < 3000; ++count) stranger.send("PING\r\n");
+  server.settle();
   BOOST_TEST(!stranger.connected());
 }
 
