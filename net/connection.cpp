@@ -38,14 +38,13 @@ void connection::start() {
     if (error) return self->owner_.refuse_handshake(*self, error);
     self->shaking_hands_ = self->reading_ = self->writing_ = false;
     self->wake();
-    self->read();
   }));
 }
 
 void connection::read() {
   // A client that only waits for its turn is not read from, so that TCP slows it down. One that waits for anything
   // else is: it may be unable to take its replies until it has sent everything, or it may disconnect.
-  if (reading_ || input_ended_ || paused_by_ == pause::yielded || is_ending()) return;
+  if (closed_ || reading_ || input_ended_ || paused_by_ == pause::yielded || is_ending()) return;
   reading_ = true;
   const std::span<char> room = input_room();
   stream_.visit([&](auto& stream) {
@@ -74,7 +73,6 @@ void connection::execute() {
   paused_by_ = run_requests(sealed_.size());
   // A client that has gone must not be served an element that it will never see.
   if (input_ended_ && state() == session_state::blocked) set_state(session_state::closing);
-  read();
 }
 
 void connection::resume() {

@@ -40,6 +40,9 @@ class connection final : public store::resp_session,
   void resume() override;
   void hold_until(store::log_offset barrier) override;
   bool release(store::log_offset safe) override;
+  /// Asio tries a read at once before it waits. This late, that no longer delays a reply, and often finds the next
+  /// request there already.
+  void after_replies() override { read(); }
 
   void write();
   void write_rest();

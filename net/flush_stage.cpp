@@ -37,17 +37,18 @@ void flush_stage::run() {
   for (std::size_t index = 0; index < pending_.size(); ++index) pending_[index]->resume();
   hold_current(engine_.write_log());
   release_held();
+  for (const auto& client : current_) client->after_replies();
+  current_.clear();
 }
 
 void flush_stage::hold_current(store::log_offset barrier) {
   current_.swap(pending_);
   clients_flushed_ += current_.size();
-  for (std::shared_ptr<flush_participant>& client : current_) {
+  for (const auto& client : current_) {
     client->pending_ = false;
     client->hold_until(barrier);
-    if (!std::exchange(client->held_, true)) held_.push_back(std::move(client));
+    if (!std::exchange(client->held_, true)) held_.push_back(client);
   }
-  current_.clear();
 }
 
 void flush_stage::release_held() {
@@ -67,6 +68,7 @@ void flush_stage::finish() {
   hold_current(engine_.parts().effects.barrier());
   release_held();
   held_.clear();
+  current_.clear();
 }
 
 void flush_stage::write_statistics(store::info_writer& out) const {

@@ -29,4 +29,16 @@ inline char* short_copy(char* out, std::string_view bytes) {
   return out + size;
 }
 
+/// Likewise for comparing.
+inline bool short_equal(std::string_view left, std::string_view right) {
+  const std::size_t size = left.size();
+  const auto both_ends = [&]<std::size_t Width>() {
+    return std::memcmp(left.data(), right.data(), Width) == 0 &&
+           std::memcmp(left.data() + size - Width, right.data() + size - Width, Width) == 0;
+  };
+  if (size != right.size() || size > 16 || size < 2) return left == right;
+  if (size >= 8) return both_ends.operator()<8>();
+  return size >= 4 ? both_ends.operator()<4>() : both_ends.operator()<2>();
+}
+
 }  // namespace strandkv::proto

@@ -36,6 +36,7 @@ class blocked_clients::lines final : public key_observer {
              .type = condition.type,
              .deadline = condition.deadline,
              .also_when_gone = condition.also_when_gone};
+    client.name_bytes += 2 * added.words.heap_bytes();
     by_database_.resize(keys_.databases().size());
     for (const std::string_view key : condition.keys) {
       std::unique_ptr<line>& queue = by_database_[client.database][std::string{key}];
@@ -139,6 +140,7 @@ class blocked_clients::lines final : public key_observer {
     const auto found = waiters_.find(&client);
     if (found == waiters_.end()) return;
     waiter& leaving = found->second;
+    client.name_bytes -= 2 * leaving.words.heap_bytes();
     set_alarm(leaving, never);
     for (const auto& [queue, place] : leaving.places) {
       queue->waiting.erase(place);

@@ -58,7 +58,7 @@ std::size_t memory_of(const session& client) {
   const std::size_t queue = client.transaction.queue.capacity() * sizeof(transaction_state::queued_command);
   const std::size_t labels = client.name.size() + client.library_name.size() + client.library_version.size();
   return fixed_cost + buffers.input_capacity + std::max(buffers.output_bytes, buffers.output_capacity) + queue +
-         client.transaction.queued_bytes + names * cost_per_name + labels;
+         client.transaction.queued_bytes + names * cost_per_name + client.name_bytes + labels;
 }
 
 std::string describe_client(const session& client, unix_ms now) {

@@ -144,11 +144,11 @@ void dispatcher::run(const call& accepted, reply_writer& reply) {
 
   last_tick_ = platform::ticks();
   command_statistics& counted = accepted.target.counted_as().statistics;
-  counted.ticks += last_tick_ - start;
   if (count_error(reply)) ++counted.failed_calls;
   // A blocked command counts once, when it ends.
   if (accepted.client.state() == session_state::blocked) return;
   ++counted.calls;
+  counted.ticks += last_tick_ - start;
   ++statistics_.commands;
   ++accepted.client.commands_run;
   for (call_observer* const observer : observers_) observer->after_call(accepted, last_tick_ - start);

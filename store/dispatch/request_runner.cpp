@@ -1,5 +1,6 @@
 #include "store/dispatch/request_runner.hpp"
 
+#include "proto/short_copy.hpp"
 #include "store/keyspace/prefetcher.hpp"
 
 namespace strandkv::store {
@@ -81,10 +82,18 @@ proto::parse_result::kind request_runner::parse_batch(const session& client, pro
     if (found.status != proto::parse_result::kind::complete) return found.status;
     end += found.length;
     const arguments words = arguments{parsed_.words}.subspan(first_word);
-    const command* const target = words.empty() ? nullptr : commands_.find(words);
+    const command* const target = words.empty() ? nullptr : find_target(words);
     batch_.push_back({.first_word = first_word, .word_count = words.size(), .end = end, .target = target});
   }
   return proto::parse_result::kind::complete;
+}
+
+const command* request_runner::find_target(arguments words) const {
+  // A pipeline mostly repeats one command.
+  const command* const last = batch_.empty() ? nullptr : batch_.back().target;
+  const bool repeats = last != nullptr && last->parent == nullptr && last->subcommands.empty() &&
+                       proto::short_equal(parsed_.words[batch_.back().first_word], words[0]);
+  return repeats ? last : commands_.find(words);
 }
 
 void request_runner::prefetch_keys(const session& client) const {

@@ -43,6 +43,7 @@ class request_runner {
   };
 
   proto::parse_result::kind parse_batch(const session& client, proto::request_parser& parser, std::string_view input);
+  const command* find_target(arguments words) const;
   void prefetch_keys(const session& client) const;
   arguments words_of(const request& parsed) const {
     return {parsed_.words.data() + parsed.first_word, parsed.word_count};

@@ -116,6 +116,8 @@ class session {
   transaction_state transaction;
   subscription_counts subscriptions;
   tracking_options tracking;
+  /// The bytes of the names that it subscribes to, watches and waits for.
+  std::size_t name_bytes = 0;
   const command* last_command = nullptr;
   std::uint64_t commands_run = 0;
   unix_ms created_at = 0;

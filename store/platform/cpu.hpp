@@ -17,6 +17,8 @@ inline constexpr std::size_t cache_line = 64;
 inline void prefetch(const void* address) {
 #if defined(__GNUC__)
   __builtin_prefetch(address);
+  // GCC takes a function that only prefetches for one without effect, and drops the calls to it.
+  asm volatile("");
 #elif defined(_M_X64)
   _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #else

@@ -7,11 +7,10 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 
+#include "store/dispatch/session.hpp"
 #include "store/support/string_map.hpp"
 
 namespace strandkv::store {
-
-class session;
 
 /// Which clients have asked for which names, searchable from both sides.
 class subscription_index {
@@ -22,6 +21,7 @@ class subscription_index {
   bool add(session& client, std::string_view name) {
     if (!by_client_[&client].emplace(name).second) return false;
     by_name_[std::string{name}].insert(&client);
+    client.name_bytes += 2 * name.size();
     return true;
   }
 
@@ -30,6 +30,7 @@ class subscription_index {
     if (clients == by_name_.end() || clients->second.erase(&client) == 0) return false;
     if (clients->second.empty()) by_name_.erase(clients);
     string_set& names = by_client_.at(&client);
+    client.name_bytes -= 2 * name.size();
     names.erase(name);
     if (names.empty()) by_client_.erase(&client);
     return true;

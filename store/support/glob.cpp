@@ -46,12 +46,15 @@ bool take_single(std::string_view& pattern, char byte) {
 
 bool glob_matches(std::string_view pattern, std::string_view text) {
   // Only the latest star is ever retried: whatever an earlier one could swallow, it can too.
+  constexpr int most_stars = 1000;
+  int stars = 0;
   std::string_view pattern_after_star;
   std::string_view text_after_star;
   while (!text.empty()) {
     if (pattern.starts_with('*')) {
       pattern.remove_prefix(1);
       if (pattern.empty()) return true;
+      if (!pattern.starts_with('*') && ++stars > most_stars) return false;
       pattern_after_star = pattern;
       text_after_star = text;
     } else if (!pattern.empty() && take_single(pattern, text[0])) {

@@ -10,6 +10,7 @@ template <class T>
   requires std::is_trivially_copyable_v<T>
 T load_unaligned(const void* address) {
   T value;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer itself may be what is copied.
   std::memcpy(static_cast<void*>(&value), address, sizeof(T));
   return value;
 }
@@ -17,6 +18,7 @@ T load_unaligned(const void* address) {
 template <class T>
   requires std::is_trivially_copyable_v<T>
 void store_unaligned(void* address, T value) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): a pointer itself may be what is copied.
   std::memcpy(address, static_cast<const void*>(&value), sizeof(T));
 }
 

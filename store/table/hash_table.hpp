@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "proto/short_copy.hpp"
 #include "store/table/untyped_table.hpp"
 
 namespace strandkv::store {
@@ -21,7 +22,7 @@ class hash_table final : public untyped_table {
 
   Entry* find(std::string_view key) const { return find(hash_of(key), key); }
   Entry* find(std::uint64_t hash, std::string_view key) const {
-    return search(hash, [key](const Entry& entry) { return entry.key() == key; });
+    return search(hash, [key](const Entry& entry) { return proto::short_equal(entry.key(), key); });
   }
   /// What `find` will most likely return, told without reading any entry. For prefetching.
   Entry* likely_entry(std::uint64_t hash) const {

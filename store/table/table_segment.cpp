@@ -14,17 +14,20 @@ constexpr std::uint64_t saturated = 0xff;
 }  // namespace
 
 table_segment::table_segment(std::uint64_t first_position, unsigned depth, std::size_t bucket_count)
-    : buckets_{std::make_unique<table_bucket[]>(bucket_count)},
-      bucket_count_{static_cast<std::uint32_t>(bucket_count)},
+    : bucket_count_{static_cast<std::uint32_t>(bucket_count)},
       depth_{depth},
-      first_position_{first_position} {}
+      first_position_{first_position} {
+  for (std::size_t first = 0; first < bucket_count; first += block_buckets) {
+    blocks_[first / block_buckets] = std::make_unique<table_bucket[]>(std::min(bucket_count - first, block_buckets));
+  }
+}
 
 std::uint64_t table_segment::first_position_of(std::size_t bucket) const {
   return first_position_ + ((end_position() - first_position_) * bucket + bucket_count_ - 1) / bucket_count_;
 }
 
 std::size_t table_segment::heap_bytes() const {
-  return allocated_size(sizeof(table_segment)) + allocated_size(bucket_count_ * sizeof(table_bucket)) +
+  return allocated_size(sizeof(table_segment)) + bucket_count_ * sizeof(table_bucket) +
          (has_deadlines() ? allocated_size(bucket_count_ * sizeof(unix_ms)) : 0);
 }
 
@@ -39,10 +42,10 @@ table_segment::place table_segment::place_of(std::uint64_t hash, const void* ent
 
 std::size_t table_segment::insert(std::uint64_t hash, void* entry) {
   std::size_t index = home_of(position_of(hash));
-  for (; !buckets_[index].free_slots(); index = after(index)) {
-    if (buckets_[index].overflow() != saturated) buckets_[index].control += one_overflow;
+  for (; !writable(index).free_slots(); index = after(index)) {
+    if (writable(index).overflow() != saturated) writable(index).control += one_overflow;
   }
-  table_bucket& target = buckets_[index];
+  table_bucket& target = writable(index);
   const std::size_t slot = target.free_slots().first();
   target.control |= table_bucket::tag_of(hash) << (8 * slot);
   target.entries[slot] = entry;
@@ -52,9 +55,9 @@ std::size_t table_segment::insert(std::uint64_t hash, void* entry) {
 
 void table_segment::erase(std::uint64_t hash, place where) {
   for (std::size_t passed = home_of(position_of(hash)); passed != where.bucket; passed = after(passed)) {
-    if (buckets_[passed].overflow() != saturated) buckets_[passed].control -= one_overflow;
+    if (writable(passed).overflow() != saturated) writable(passed).control -= one_overflow;
   }
-  buckets_[where.bucket].control &= ~(std::uint64_t{0xff} << (8 * where.slot));
+  writable(where.bucket).control &= ~(std::uint64_t{0xff} << (8 * where.slot));
   replace(where, nullptr);
   --size_;
 }

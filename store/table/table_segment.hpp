@@ -50,6 +50,10 @@ struct alignas(platform::cache_line) table_bucket {
 /// means the same place in the order of keys whatever the size of the table.
 class table_segment {
  public:
+  /// Buckets are allocated in blocks of one size, so what a rebuilt segment frees fits the next one.
+  static constexpr std::size_t block_buckets = 16;
+  static constexpr std::size_t most_buckets = 8 * block_buckets;
+
   struct place {
     std::size_t bucket;
     std::size_t slot;
@@ -71,9 +75,9 @@ class table_segment {
 
   std::size_t size() const { return size_; }
   std::size_t bucket_count() const { return bucket_count_; }
-  std::size_t slot_count() const { return bucket_count_ * table_bucket::slots; }
+  std::size_t slot_count() const { return std::size_t{bucket_count_} * table_bucket::slots; }
   std::size_t heap_bytes() const;
-  const table_bucket& bucket(std::size_t index) const { return buckets_[index]; }
+  const table_bucket& bucket(std::size_t index) const { return blocks_[index / block_buckets][index % block_buckets]; }
 
   /// The first entry with this hash's tag for which `wanted(entry, place)` is true.
   template <class Predicate>
@@ -81,7 +85,7 @@ class table_segment {
     const std::size_t home = home_of(position_of(hash));
     std::size_t index = home;
     do {
-      const table_bucket& here = buckets_[index];
+      const table_bucket& here = bucket(index);
       for (auto slots = here.with_tag(table_bucket::tag_of(hash)); slots; slots.drop_first()) {
         void* const entry = here.entries[slots.first()];
         if (wanted(entry, place{index, slots.first()})) return entry;
@@ -96,7 +100,7 @@ class table_segment {
   place place_of(std::uint64_t hash, const void* entry) const;
   /// There must be a free slot. Returns the bucket.
   std::size_t insert(std::uint64_t hash, void* entry);
-  void replace(place where, void* entry) { buckets_[where.bucket].entries[where.slot] = entry; }
+  void replace(place where, void* entry) { writable(where.bucket).entries[where.slot] = entry; }
   void erase(std::uint64_t hash, place where);
 
   /// No entry of the bucket, or of the segment, is due before its bound. A bound may be too early, but never too late.
@@ -114,9 +118,11 @@ class table_segment {
     if (--self->directory_entries_ == 0) delete self;
   }
 
-  std::unique_ptr<table_bucket[]> buckets_;
+  table_bucket& writable(std::size_t index) { return blocks_[index / block_buckets][index % block_buckets]; }
+
   std::uint32_t bucket_count_;
   std::uint32_t depth_;
+  std::array<std::unique_ptr<table_bucket[]>, most_buckets / block_buckets> blocks_;
   std::uint32_t size_ = 0;
   std::uint32_t directory_entries_ = 0;
   std::uint64_t first_position_;

@@ -1,22 +1,26 @@
 #include "store/table/untyped_table.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "store/support/allocation.hpp"
 
 namespace strandkv::store {
 namespace {
 
-constexpr std::size_t most_buckets = 128;
-constexpr unsigned deepest = 24;
+constexpr std::size_t most_buckets = table_segment::most_buckets;
+/// Enough for 200 billion entries, and beyond what a client could crowd into one segment without knowing the seed.
+constexpr unsigned deepest = 28;
 constexpr std::uint64_t end_of_positions = std::uint64_t{1} << 32U;
 
 bool is_full(const table_segment& segment) { return segment.size() * 8 >= segment.slot_count() * 7; }
 bool is_sparse(const table_segment& segment) { return segment.size() * 5 < segment.slot_count(); }
 
-/// Enough to be at most 70% full, and whatever more the allocation has room for anyway.
+/// Enough to be at most three quarters full, and whatever more the allocation has room for anyway.
 std::size_t buckets_for(std::size_t entries) {
-  const std::size_t needed = entries * 10 / (table_bucket::slots * 7) + 1;
+  constexpr std::size_t block = table_segment::block_buckets;
+  const std::size_t needed = entries * 4 / (table_bucket::slots * 3) + 1;
+  if (needed > block) return (needed + block - 1) / block * block;
   return allocated_size(needed * sizeof(table_bucket)) / sizeof(table_bucket);
 }
 
@@ -173,19 +177,20 @@ void* untyped_table::random_entry(random_source& random) const {
 
 void untyped_table::grow(table_segment& full) {
   const std::uint64_t first = full.first_position();
-  const std::uint64_t middle = (first + full.end_position()) / 2;
   const unsigned depth = full.depth();
   std::vector<hashed_entry> entries;
   retire(full, entries);
-  if (buckets_for(entries.size()) <= most_buckets || depth == deepest) {
-    return install(first, depth, buckets_for(entries.size()), entries);
-  }
+  install_split(first, depth, entries);
+}
+
+void untyped_table::install_split(std::uint64_t first_position, unsigned depth, std::span<hashed_entry> entries) {
+  if (buckets_for(entries.size()) <= most_buckets) return install(first_position, depth, buckets_for(entries.size()), entries);
+  if (depth == deepest) throw std::length_error{"a hash table has too many entries"};
+  const std::uint64_t middle = first_position + (end_of_positions >> (depth + 1));
   const auto upper = std::partition(entries.begin(), entries.end(),
                                     [middle](const hashed_entry& entry) { return position_of(entry.hash) < middle; });
-  for (const auto& [start, half] :
-       {std::pair{first, std::span{entries.begin(), upper}}, std::pair{middle, std::span{upper, entries.end()}}}) {
-    install(start, depth + 1, buckets_for(half.size()), half);
-  }
+  install_split(first_position, depth + 1, {entries.begin(), upper});
+  install_split(middle, depth + 1, {upper, entries.end()});
 }
 
 void untyped_table::shrink(table_segment& sparse) {

@@ -40,11 +40,13 @@ class untyped_table {
   /// No entry is due before this. It may be too early, but never too late.
   unix_ms earliest_deadline() const { return by_deadline_.empty() ? never : by_deadline_.begin()->first; }
 
-  /// Starts to load the bucket that a search for `hash` reads first.
+  /// Starts to load the buckets that a search for `hash` reads first.
   void prefetch_bucket(std::uint64_t hash) const {
     if (empty()) return;
     const table_segment& segment = segment_at(position_of(hash));
-    platform::prefetch(&segment.bucket(segment.home_of(position_of(hash))));
+    const std::size_t home = segment.home_of(position_of(hash));
+    platform::prefetch(&segment.bucket(home));
+    platform::prefetch(&segment.bucket(segment.after(home)));
   }
 
   /// Makes room for `count` entries at once, if the table is empty.
@@ -77,6 +79,8 @@ class untyped_table {
   void shrink(table_segment& sparse);
   /// Appends a segment's entries to `entries` and takes it off the books; `install` then replaces it.
   void retire(table_segment& segment, std::vector<hashed_entry>& entries);
+  /// Installs as many segments as it takes to hold the entries.
+  void install_split(std::uint64_t first_position, unsigned depth, std::span<hashed_entry> entries);
   void install(std::uint64_t first_position, unsigned depth, std::size_t bucket_count,
                std::span<const hashed_entry> entries);
   /// Makes the bounds that are not after `until` exact, leaving out the entries for which `takes(entry, due_at)`.

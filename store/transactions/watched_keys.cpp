@@ -15,6 +15,7 @@ void watched_keys::watch(session& client, std::string_view key) {
   if (!by_database_[client.database][std::string{key}].emplace(&client, expired).second) return;
   by_client_[&client].push_back({.database = client.database, .name = std::string{key}});
   ++client.transaction.watched_keys;
+  client.name_bytes += 2 * key.size();
   keys_.set_observing(*this, true);
 }
 
@@ -24,6 +25,7 @@ void watched_keys::unwatch_all(session& client) {
   for (const watched_key& key : by_client_.at(&client)) {
     const auto found = by_database_[key.database].find(key.name);
     found->second.erase(&client);
+    client.name_bytes -= 2 * key.name.size();
     if (found->second.empty()) by_database_[key.database].erase(found);
   }
   by_client_.erase(&client);

@@ -163,6 +163,18 @@ void xreadgroup(command_context& context, arg_reader& args, reply_writer& reply,
                  {.keys = request.keys, .type = stream::kind, .deadline = *request.deadline, .also_when_gone = true});
   if (next_due != never) blocking.retry_at(context.client(), next_due);
 }
+/// A group or a consumer may be called "streams", which would mislead a search for that word.
+std::vector<found_key> find_group_read_keys(arguments words) {
+  arg_reader args{words, 1};
+  while (args.more() && !args.accept("STREAMS")) {
+    if (args.accept("GROUP") || !args.accept("NOACK")) args.take<2>();
+  }
+  std::vector<found_key> keys;
+  for (std::size_t index = 0; index < args.remaining() / 2; ++index) {
+    keys.push_back({.index = words.size() - args.remaining() + index, .use = key_use::read});
+  }
+  return keys;
+}
 constexpr command_declaration xreadgroup_command{
     xreadgroup,
     {.name = "xreadgroup",
@@ -173,7 +185,8 @@ constexpr command_declaration xreadgroup_command{
      .group = command_group::stream,
      .arity = -7,
      .flags = flag::write | flag::blocking,
-     .keys = {keys_after("STREAMS", 4, key_use::read, -1, 2)}}};
+     .keys = {keys_after("STREAMS", 4, key_use::read, -1, 2)},
+     .find_keys = find_group_read_keys}};
 
 }  // namespace
 
