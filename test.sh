@@ -13,7 +13,7 @@ Each mode installs the packages that it needs. Those marked * also need micromam
   (none)     the Boost.Test suites; arguments go to ctest
   sanitize   the same under ASan with UBSan, then under TSan
   windows  * the same, built with MinGW and run under Wine
-  minimal    builds the server without scripting
+  minimal    builds the server without scripting and TLS
   interop  * the server beside Redis 8.8 and Valkey 9.1; arguments go to Python's unittest
   bench    * speed and memory beside those two
   fuzz       each libFuzzer target for 30 seconds; arguments go to libFuzzer
@@ -70,13 +70,17 @@ mode_windows() {
 mode_minimal() {
   configure test
   # In the tests' own folder, so that ccache has all but the few units that differ.
-  cmake --preset test --log-level=WARNING -DSTRANDKV_SCRIPTING=OFF >/dev/null
+  cmake --preset test --log-level=WARNING -DSTRANDKV_SCRIPTING=OFF -DSTRANDKV_TLS=OFF >/dev/null
   cmake --build --preset test --parallel "$jobs" --target strandkv-server
 }
 
 mode_interop() {
   command -v npm >/dev/null || install_packages nodejs npm
   install_peers
+  install_packages openssl
+  # Unpacked rather than installed, which would start it as a service.
+  [[ -x $cache/peers/exporter/usr/bin/prometheus-redis-exporter ]] ||
+    (cd "$(mktemp -d)" && apt-get download prometheus-redis-exporter && dpkg-deb -x ./*.deb "$cache/peers/exporter")
   build release
   python3 -m unittest discover --verbose --start-directory tests/interop "$@"
 }

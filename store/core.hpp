@@ -35,8 +35,8 @@ struct core {
   session_registry sessions;
   dispatcher calls{commands, keys, sessions};
   request_runner requests{commands, calls, keys, settings};
-  /// Has the allocator return what is free to the system. Empty unless the program that owns the allocator sets it.
-  std::function<void()> release_free_memory;
+  /// Told when the data starts and stops being packed, for the program that owns the allocator.
+  hook<bool> on_packing;
 };
 
 }  // namespace strandkv::store

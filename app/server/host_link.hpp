@@ -14,7 +14,8 @@ namespace strandkv::app {
 /// and by then whatever the host's callbacks refer to may be gone.
 class host_link {
  public:
-  explicit host_link(const options& chosen) : log_{chosen.log}, on_ready_{chosen.on_ready} {}
+  explicit host_link(const options& chosen)
+      : log_{chosen.log}, on_ready_{chosen.on_ready}, on_packing_{chosen.on_packing} {}
 
   void log(log_level level, std::string_view line) const {
     const std::scoped_lock lock{mutex_};
@@ -24,6 +25,11 @@ class host_link {
   void tell_ready(std::uint16_t port) const {
     const std::scoped_lock lock{mutex_};
     if (attached_ && on_ready_) on_ready_(port);
+  }
+
+  void tell_packing(bool begins) const {
+    const std::scoped_lock lock{mutex_};
+    if (attached_ && on_packing_) on_packing_(begins);
   }
 
   /// Waits for a callback that is running on another thread. None starts afterwards.
@@ -47,6 +53,7 @@ class host_link {
   mutable std::recursive_mutex mutex_;
   decltype(options::log) log_;
   decltype(options::on_ready) on_ready_;
+  decltype(options::on_packing) on_packing_;
   bool attached_ = true;
   std::string failure_;
 };

@@ -31,6 +31,7 @@ void life_cycle::run(run_handler handler) {
 
   store::core& parts = reactor_->engine().parts();
   parts.log.notice("Starting strandkv {}, compatible with Redis {}", store::strandkv_version(), store::redis_version);
+  parts.on_packing.add([this](bool begins) { host_.tell_packing(begins); });
   parts.schedule.before_replies.add([this] { announce_once_loaded(); });
   reactor_->start([this](const std::string& failure) {
     finish(phase_ == phase::ready ? errc::storage_failed : errc::cannot_start, failure);

@@ -12,6 +12,7 @@
 #include <spdlog/details/os.h>
 #include <strandkv/server.hpp>
 
+#include "app/allocator/allocator.hpp"
 #include "app/settings/paths.hpp"
 #include "app/standalone/log_output.hpp"
 #include "app/standalone/process.hpp"
@@ -86,6 +87,9 @@ void serve(options chosen) {
   chosen.host_settings = process.for_config_get();
   chosen.host_info.push_back({"process_supervised", under_systemd ? "systemd" : "no"});
   chosen.log = log;
+#ifdef STRANDKV_MIMALLOC
+  chosen.on_packing = return_memory_eagerly;
+#endif
 
   const std::string failure = run_until_stopped(std::move(chosen));
   if (failure.empty()) return log(log_level::notice, "Stopped");

@@ -8,7 +8,7 @@
 namespace strandkv::store {
 
 std::optional<key_range> key_spec::locate_several(std::span<const std::string_view> words) const {
-  if (shape == layout::none || shape == layout::unknown) return key_range{};
+  if (shape == layout::unknown) return key_range{};
   const std::int64_t size = std::ssize(words);
   const auto word = [words](std::int64_t at) { return words[static_cast<std::size_t>(at)]; };
 

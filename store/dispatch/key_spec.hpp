@@ -64,7 +64,7 @@ struct key_spec {
     if (shape == layout::range && last == 0 && keyword.empty() && first < words.size()) {
       return key_range{.first = first, .end = first + 1};
     }
-    return locate_several(words);
+    return shape == layout::none ? key_range{} : locate_several(words);
   }
 
  private:

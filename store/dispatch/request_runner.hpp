@@ -7,6 +7,7 @@
 
 #include "proto/request_parser.hpp"
 #include "store/dispatch/dispatcher.hpp"
+#include "store/keyspace/prefetcher.hpp"
 #include "store/settings/setting.hpp"
 
 namespace strandkv::store {
@@ -40,11 +41,13 @@ class request_runner {
     /// Its end in the input.
     std::size_t end;
     const command* target;
+    /// For the prefetcher: its keys and those of the requests before it.
+    std::size_t keys_so_far;
   };
 
   proto::parse_result::kind parse_batch(const session& client, proto::request_parser& parser, std::string_view input);
   const command* find_target(arguments words) const;
-  void prefetch_keys(const session& client) const;
+  void prefetch_keys(const command_spec& spec, arguments words);
   arguments words_of(const request& parsed) const {
     return {parsed_.words.data() + parsed.first_word, parsed.word_count};
   }
@@ -56,6 +59,7 @@ class request_runner {
   integer_setting input_limit_;
   proto::parsed_words parsed_;
   std::vector<request> batch_;
+  prefetcher ahead_;
 };
 
 }  // namespace strandkv::store

@@ -40,7 +40,12 @@ void compactor::start_if_shrunk() {
 void compactor::start() {
   if (std::exchange(running_, true)) return;
   database_ = cursor_ = 0;
-  parts_.schedule.run_in_slices([this](const time_slice& slice) { return running_ = move_some(slice); });
+  parts_.on_packing(true);
+  parts_.schedule.run_in_slices([this](const time_slice& slice) {
+    running_ = move_some(slice);
+    if (!running_) parts_.on_packing(false);
+    return running_;
+  });
 }
 
 bool compactor::move_some(const time_slice& slice) {
@@ -54,7 +59,6 @@ bool compactor::move_some(const time_slice& slice) {
     if (cursor_ == 0) ++database_;
   }
   high_water_ = meter_.used();
-  if (parts_.release_free_memory) parts_.release_free_memory();
   return false;
 }
 

@@ -8,7 +8,8 @@
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 
-#include "store/scripting/stack_annotations.hpp"
+#include "store/platform/foreign_stack.hpp"
+#include "store/platform/stack_annotations.hpp"
 
 namespace strandkv::store {
 
@@ -25,6 +26,7 @@ class fiber::switcher {
   }
 
   void enter() {
+    [[maybe_unused]] const platform::foreign_stack_guard guard;
     annotations_.before_entering();
     other_side_ = boost::context::detail::jump_fcontext(other_side_, this).fctx;
     annotations_.after_leaving();

@@ -109,6 +109,7 @@ constexpr auto diagnostics = std::to_array<unused_setting>({
 });
 
 constexpr auto always_so = std::to_array<unused_setting>({
+    {type::flag, "hide-user-data-from-log", "no"},
     {type::flag, "aof-use-rdb-preamble", "yes"},
     {type::flag, "extended-redis-compatibility", "no"},
     {type::flag, "lua-replicate-commands", "yes"},
@@ -235,7 +236,6 @@ constexpr auto missing = std::to_array<unused_setting>({
     {type::fixed, "syslog-enabled", "no"},
     {type::fixed, "log-format", "legacy"},
     {type::fixed, "log-timestamp-format", "legacy"},
-    {type::fixed, "hide-user-data-from-log", "no"},
     {type::fixed, "oom-score-adj", "no"},
     {type::fixed, "locale-collate"},
     {type::fixed, "hash-seed"},

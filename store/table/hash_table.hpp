@@ -22,11 +22,20 @@ class hash_table final : public untyped_table {
 
   Entry* find(std::string_view key) const { return find(hash_of(key), key); }
   Entry* find(std::uint64_t hash, std::string_view key) const {
-    return search(hash, [key](const Entry& entry) { return proto::short_equal(entry.key(), key); });
+    const auto matches = [key](const Entry& entry) { return proto::short_equal(entry.key(), key); };
+    auto* const expected = static_cast<Entry*>(recall(hash));
+    return expected != nullptr && matches(*expected) ? expected : search(hash, matches);
   }
   /// What `find` will most likely return, told without reading any entry. For prefetching.
   Entry* likely_entry(std::uint64_t hash) const {
+    if (void* const expected = recall(hash)) return static_cast<Entry*>(expected);
     return search(hash, [](const Entry&) { return true; });
+  }
+  /// The same, and a `find` that follows soon need not search again.
+  Entry* expect(std::uint64_t hash) {
+    Entry* const likely = search(hash, [](const Entry&) { return true; });
+    if (likely != nullptr) remember(hash, likely);
+    return likely;
   }
 
   /// The key must be new.
@@ -34,10 +43,7 @@ class hash_table final : public untyped_table {
   /// Hands the entry back to the caller.
   void erase(std::uint64_t hash, const Entry* entry) { untyped_table::erase(hash, entry); }
   /// Puts an entry with the same key in the place of `old`, which goes back to the caller.
-  void replace(std::uint64_t hash, const Entry* old, Entry* entry) {
-    table_segment& segment = segment_at(position_of(hash));
-    segment.replace(segment.place_of(hash, old), entry);
-  }
+  void replace(std::uint64_t hash, const Entry* old, Entry* entry) { untyped_table::replace(hash, old, entry); }
   /// Call when an entry has become due earlier than it was, also by `replace`.
   void note_deadline(std::uint64_t hash, const Entry* entry) {
     untyped_table::note_deadline(hash, entry, entry->due_at());

@@ -63,7 +63,14 @@ void untyped_table::insert(std::uint64_t hash, void* entry, unix_ms due_at) {
   ++size_;
 }
 
+void untyped_table::replace(std::uint64_t hash, const void* old, void* entry) {
+  ++removals_;
+  table_segment& segment = segment_at(position_of(hash));
+  segment.replace(segment.place_of(hash, old), entry);
+}
+
 void untyped_table::erase(std::uint64_t hash, const void* entry) {
+  ++removals_;
   table_segment& segment = segment_at(position_of(hash));
   segment.erase(hash, segment.place_of(hash, entry));
   if (--size_ == 0) {
@@ -184,7 +191,8 @@ void untyped_table::grow(table_segment& full) {
 }
 
 void untyped_table::install_split(std::uint64_t first_position, unsigned depth, std::span<hashed_entry> entries) {
-  if (buckets_for(entries.size()) <= most_buckets) return install(first_position, depth, buckets_for(entries.size()), entries);
+  if (buckets_for(entries.size()) <= most_buckets)
+    return install(first_position, depth, buckets_for(entries.size()), entries);
   if (depth == deepest) throw std::length_error{"a hash table has too many entries"};
   const std::uint64_t middle = first_position + (end_of_positions >> (depth + 1));
   const auto upper = std::partition(entries.begin(), entries.end(),

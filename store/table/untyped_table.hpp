@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <span>
 #include <string_view>
@@ -60,14 +62,33 @@ class untyped_table {
 
   void insert(std::uint64_t hash, void* entry, unix_ms due_at);
   void erase(std::uint64_t hash, const void* entry);
+  void replace(std::uint64_t hash, const void* old, void* entry);
   void note_deadline(std::uint64_t hash, const void* entry, unix_ms due_at);
   std::uint64_t scan(std::uint64_t cursor, std::size_t count, std::vector<void*>& found) const;
   std::uint64_t scan_deadlines(std::uint64_t cursor, std::vector<void*>& found);
   void take_due(unix_ms now, std::vector<void*>& due);
   void* random_entry(random_source& random) const;
 
+  void remember(std::uint64_t hash, void* entry) {
+    if (!recent_) recent_ = std::make_unique<recent_searches>();
+    (*recent_)[hash % recent_->size()] = {.hash = hash, .entry = entry, .removals = removals_};
+  }
+  void* recall(std::uint64_t hash) const {
+    if (!recent_) return nullptr;
+    const recent_search& known = (*recent_)[hash % recent_->size()];
+    return known.hash == hash && known.removals == removals_ ? known.entry : nullptr;
+  }
+
  private:
   using segment_ptr = boost::intrusive_ptr<table_segment>;
+
+  /// It holds only while no entry has left the table since.
+  struct recent_search {
+    std::uint64_t hash = 0;
+    void* entry = nullptr;
+    std::uint64_t removals = 0;
+  };
+  using recent_searches = std::array<recent_search, 128>;
 
   struct hashed_entry {
     std::uint64_t hash;
@@ -93,6 +114,8 @@ class untyped_table {
   std::uint64_t seed_;
   std::size_t size_ = 0;
   unsigned depth_ = 0;
+  std::uint64_t removals_ = 0;
+  std::unique_ptr<recent_searches> recent_;
   std::vector<segment_ptr> directory_;
   std::size_t segment_bytes_ = 0;
   /// The index of deadlines: segments by their bound, and within each a bound per bucket. It costs under two bytes

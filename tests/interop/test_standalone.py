@@ -135,8 +135,8 @@ class StandaloneTest(unittest.TestCase):
 
 class PeerSettingsTest(unittest.TestCase):
     def test_every_setting_of_the_peers_takes_its_default(self) -> None:
-        # The first two have no value that turns them off, and Valkey hides user data by default.
-        refused = {b"replicaof", b"slaveof", b"hide-user-data-from-log"}
+        # These have no value that turns them off.
+        refused = {b"replicaof", b"slaveof"}
         for peer in (servers.redis, servers.valkey):
             with peer() as server, server.client() as client:
                 theirs = client.call("CONFIG", "GET", "*").fields()

@@ -10,6 +10,8 @@ namespace strandkv::test {
 using namespace std::chrono_literals;
 
 struct with_connection {
+  with_connection() { wait_for_clients(1); }
+
   static std::string repeat(std::string_view text, int times) {
     std::string all;
     for (int time = 0; time < times; ++time) all += text;

@@ -67,7 +67,7 @@ BOOST_AUTO_TEST_CASE(the_soonest_deadlines_go_first_and_are_logged) {
 
 BOOST_AUTO_TEST_CASE(packing_changes_no_data_and_then_releases_memory) {
   int releases = 0;
-  server.parts().release_free_memory = [&releases] { ++releases; };
+  server.parts().on_packing.add([&releases](bool begins) { releases += begins ? 0 : 1; });
   client("SETRANGE big 20000000 x\nSET text v PX 5000\nRPUSH list a b\nHSET hash f v\nHEXPIRE hash 5 FIELDS 1 f");
   server.advance(100ms);
   client("DEL big");
