@@ -1,5 +1,6 @@
 #include "net/connection.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -84,7 +85,8 @@ void connection::wake() { owner_.flush().add(*this); }
 void connection::hold_until(store::log_offset barrier) {
   if (closed_ || held) return;
   owner_.sessions().on_buffers_changed(*this);
-  if (output().size() != open_covered_) open_barrier_ = barrier;
+  // A stalled log lowers the barrier for new replies, but those before them in the buffer still have to wait.
+  if (output().size() != open_covered_) open_barrier_ = std::max(open_barrier_, barrier);
   open_covered_ = output().size();
 }
 
@@ -93,10 +95,8 @@ bool connection::release(store::log_offset safe) {
   while (!closed_ && !writing_) {
     if (sealed_.empty()) {
       // Bytes that came after `hold_until` have no barrier yet. They have asked for the next flush.
-      if (output().empty() || output().size() != open_covered_) break;
-      std::swap(sealed_, output());
-      sealed_barrier_ = open_barrier_;
-      open_covered_ = 0;
+      if (held || output().empty() || output().size() != open_covered_) break;
+      seal();
     }
     if (sealed_barrier_ > safe) break;
     write();
@@ -108,6 +108,15 @@ bool connection::release(store::log_offset safe) {
     wake();
   }
   return !writing_ && !sealed_.empty();
+}
+
+void connection::seal() {
+  std::swap(sealed_, output());
+  sealed_barrier_ = open_barrier_;
+  open_covered_ = 0;
+  // A client that is never quiet would otherwise keep the room of its longest reply.
+  constexpr std::size_t most_room_kept = std::size_t{1024} * 1024;
+  if (sealed_.capacity() > std::max(most_room_kept, 8 * sealed_.size())) sealed_.tail().set_capacity(0);
 }
 
 void connection::write() {

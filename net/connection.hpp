@@ -44,6 +44,7 @@ class connection final : public store::resp_session,
   /// request there already.
   void after_replies() override { read(); }
 
+  void seal();
   void write();
   void write_rest();
   void on_written(error_code error, std::size_t count);

@@ -6,40 +6,48 @@
 
 namespace strandkv::test {
 
-BOOST_AUTO_TEST_SUITE(durability_barrier)
+/// `writer` has set a key whose sync is held back, while an earlier reply to it is still being written.
+struct with_unsynced_write {
+  with_unsynced_write() {
+    writer("CONFIG SET notify-keyspace-events K$");
+    subscriber("SUBSCRIBE __keyspace@0__:name");
 
-BOOST_AUTO_TEST_CASE(nobody_learns_of_a_write_before_its_sync) {
-  const scratch_folder folder;
+    // This reply is too big for the kernel's buffers.
+    BOOST_TEST_REQUIRE(writer("SETRANGE big 14000000 x") == ":14000001");
+    writer.send("GET big\r\n");
+    server.wait_until([](store::core& parts) { return parts.sessions.find(1)->buffers().bytes_sent > 1000; });
+
+    // Syncs run on the log's worker, so they wait behind this job.
+    server.on_strand([held = let_sync.get_future().share()](net::reactor& running) {
+      running.engine().parts().host.run_in_background(store::worker_lane::log, [held] { held.wait(); }, {});
+    });
+    writer.send("SET name alice\r\n");
+    server.wait_until([](store::core& parts) { return parts.keys[0].size() == 2; });
+  }
+
+  void take_big_reply() {
+    BOOST_TEST(writer.read().size() == 14'000'003U);
+    int turns = 0;
+    server.wait_until([&turns](store::core& /*parts*/) { return ++turns == 200; });
+  }
+
+  scratch_folder folder;
   running_reactor server{{{"dir", app::to_utf8(folder.path())}, {"appendfsync", "always"}},
                          {.files = store::native_file_system()}};
   asio::io_context io;
   socket_client writer{io, server};
   socket_client reader{io, server};
   socket_client subscriber{io, server};
-  writer("CONFIG SET notify-keyspace-events K$");
-  subscriber("SUBSCRIBE __keyspace@0__:name");
-
-  // This reply is too big for the kernel's buffers, so it is still being written below.
-  BOOST_TEST_REQUIRE(writer("SETRANGE big 14000000 x") == ":14000001");
-  writer.send("GET big\r\n");
-  const auto session_of = [](store::core& parts, std::uint64_t id) -> store::session& {
-    return *parts.sessions.find(id);
-  };
-  server.wait_until([&](store::core& parts) { return session_of(parts, 1).buffers().bytes_sent > 1000; });
-
-  // Syncs run on the log's worker, so they wait behind this job.
   std::promise<void> let_sync;
-  server.on_strand([held = let_sync.get_future().share()](net::reactor& running) {
-    running.engine().parts().host.run_in_background(store::worker_lane::log, [held] { held.wait(); }, {});
-  });
-  writer.send("SET name alice\r\n");
-  server.wait_until([](store::core& parts) { return parts.keys[0].size() == 2; });
-  reader.send("GET name\r\n");
-  server.wait_until([&](store::core& parts) { return session_of(parts, 2).commands_run == 1; });
+};
 
-  BOOST_TEST(writer.read().size() == 14'000'003U);
-  int turns = 0;
-  server.wait_until([&turns](store::core& /*parts*/) { return ++turns == 200; });
+BOOST_FIXTURE_TEST_SUITE(durability_barrier, with_unsynced_write)
+
+BOOST_AUTO_TEST_CASE(nobody_learns_of_a_write_before_its_sync) {
+  reader.send("GET name\r\n");
+  server.wait_until([](store::core& parts) { return parts.sessions.find(2)->commands_run == 1; });
+
+  take_big_reply();
   BOOST_TEST(!writer.has_input());
   BOOST_TEST(!reader.has_input());
   BOOST_TEST(!subscriber.has_input());
@@ -48,6 +56,25 @@ BOOST_AUTO_TEST_CASE(nobody_learns_of_a_write_before_its_sync) {
   BOOST_TEST(writer.read() == "+OK");
   BOOST_TEST(reader.read() == "'alice'");
   BOOST_TEST(subscriber.read() == "['message' '__keyspace@0__:name' 'set']");
+}
+
+BOOST_AUTO_TEST_CASE(a_reply_during_a_stall_takes_no_earlier_one_along) {
+  // The log stalls one flush from now, when the write has surely been given its barrier.
+  server.on_strand([](net::reactor& running) {
+    store::core& parts = running.engine().parts();
+    parts.schedule.before_replies.add(
+        [&parts, stalled = false]() mutable { parts.effects.set_stalled(std::exchange(stalled, true)); });
+  });
+  server.wait_until([](store::core& parts) { return parts.effects.barrier() < parts.effects.end_offset(); });
+  writer.send("ECHO later\r\n");
+  server.wait_until([](store::core& parts) { return parts.sessions.find(1)->commands_run == 5; });
+
+  take_big_reply();
+  BOOST_TEST(!writer.has_input());
+
+  let_sync.set_value();
+  BOOST_TEST(writer.read() == "+OK");
+  BOOST_TEST(writer.read() == "'later'");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -109,6 +109,37 @@ BOOST_AUTO_TEST_CASE(a_quiet_client_gives_its_buffers_back_and_is_closed_at_the_
   BOOST_TEST(client.read() == "closed");
 }
 
+BOOST_AUTO_TEST_CASE(a_busy_client_gives_back_the_room_of_a_long_reply) {
+  client.send("*2\r\n$4\r\nECHO\r\n$3000000\r\n" + std::string(3'000'000, 'e') + "\r\n");
+  client.read();
+  BOOST_TEST(client("PING") == "+PONG");
+  BOOST_TEST(client("PING") == "+PONG");
+  const auto room = [](net::reactor& running) {
+    return running.engine().parts().sessions.find(1)->buffers().output_capacity;
+  };
+  BOOST_TEST(server.on_strand(room) < 100'000U);
+}
+
+BOOST_AUTO_TEST_CASE(replies_stay_whole_while_a_silent_script_is_suspended) {
+  running_reactor busy{{{"busy-reply-threshold", "1"}}};
+  socket_client caller{io, busy};
+  caller("SETRANGE big 14000000 x");
+  socket_client other{io, busy};
+  // The second reply waits in the session's buffer, as the first is too big for the kernel's.
+  caller.send("GET big\r\n");
+  busy.wait_until([](store::core& parts) { return parts.sessions.find(1)->buffers().bytes_sent > 1000; });
+  caller.send("ECHO next\r\n");
+  busy.wait_until([](store::core& parts) { return parts.sessions.find(1)->commands_run == 3; });
+  other("PING");
+
+  caller.send("CLIENT REPLY OFF\r\nEVAL 'while true do end' 0\r\nCLIENT REPLY ON\r\n");
+  busy.wait_until([](store::core& parts) { return parts.calls.is_suspended(); });
+  BOOST_TEST(caller.read().size() == 14'000'003U);
+  BOOST_TEST(other("SCRIPT KILL") == "+OK");
+  BOOST_TEST(caller.read() == "'next'");
+  BOOST_TEST(caller.read() == "+OK");
+}
+
 BOOST_AUTO_TEST_CASE(a_subscriber_that_stalls_is_closed) {
   client("CONFIG SET client-output-buffer-limit \"pubsub 1mb 0 0\"");
   socket_client stalled{io, server};
