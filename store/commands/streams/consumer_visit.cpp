@@ -1,6 +1,17 @@
 #include "store/commands/streams/consumer_visit.hpp"
 
+#include <algorithm>
+#include <cstdint>
+
 namespace strandkv::store {
+namespace {
+
+/// As ENTRIESREAD takes it: XSETID lets a count grow past that option's range.
+std::int64_t logged_entries_read(const consumer_group& group) {
+  return group.entries_read ? static_cast<std::int64_t>(std::min<std::uint64_t>(*group.entries_read, INT64_MAX)) : -1;
+}
+
+}  // namespace
 
 stream_consumer* create_consumer(key_editor& key, consumer_group& group, std::string_view name, unix_ms now) {
   stream_consumer* const created = group.add_consumer(name, now);
@@ -30,7 +41,7 @@ consumer_visit::consumer_visit(command_context& context, key_editor& key, std::s
 consumer_visit::~consumer_visit() {
   if (group_moved_) {
     key_.changed_unobserved();
-    const number_text entries_read{group_.entries_read ? static_cast<std::int64_t>(*group_.entries_read) : -1};
+    const number_text entries_read{logged_entries_read(group_)};
     context_.log_as(
         {"XGROUP", "SETID", key_.key(), group_name_, id_text{group_.last_delivered}, "ENTRIESREAD", entries_read});
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <deque>
 #include <string>
 #include <utility>
@@ -18,6 +19,9 @@ constexpr const char* damaged_group = "a stream's consumer group is damaged";
 stream_id read_binary_id(reader& in) { return {in.big_endian<std::uint64_t>(), in.big_endian<std::uint64_t>()}; }
 stream_id read_id(reader& in) { return {in.length(), in.length()}; }
 
+/// No more than a command can give, so that the count has room to grow and the log can repeat it.
+std::uint64_t read_count(reader& in) { return std::min<std::uint64_t>(in.length(), INT64_MAX); }
+
 /// A group's pending entries come before their owners, so they are collected first.
 class group_decoder {
  public:
@@ -25,7 +29,8 @@ class group_decoder {
 
   void read() {
     for (std::uint64_t left = in_.length(); left > 0; --left) {
-      const delivery next{.id = read_binary_id(in_), .time = in_.little_endian<std::int64_t>(), .count = in_.length()};
+      const delivery next{
+          .id = read_binary_id(in_), .time = in_.little_endian<std::int64_t>(), .count = read_count(in_)};
       require(pending_.empty() || pending_.back().id < next.id, damaged_group);
       pending_.push_back(next);
     }
@@ -153,7 +158,7 @@ class stream_decoder final : public value_decoder {
     // The first ID, which the entries tell.
     read_id(in);
     value_->max_deleted_id = read_id(in);
-    value_->entries_added = in.length();
+    value_->entries_added = read_count(in);
     require(value_->entries_added >= value_->size(), damaged_entries);
   }
 

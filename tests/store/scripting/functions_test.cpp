@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 
 #include "tests/store/scripting/script_fixture.hpp"
+#include "tests/support/simulated_file_system.hpp"
 
 namespace strandkv::test {
 
@@ -71,6 +72,16 @@ BOOST_AUTO_TEST_CASE(changes_to_libraries_are_logged_but_calls_only_by_their_eff
   client("FUNCTION FLUSH");
   BOOST_TEST(server.effects() ==
              "['FUNCTION' 'LOAD' 'REPLACE' '#!lua name=lib\n" + code + "'] ['SET' 'k' '1'] ['FUNCTION' 'FLUSH']");
+}
+
+BOOST_AUTO_TEST_CASE(a_reload_replaces_a_library_only_if_it_flushes_or_merges) {
+  test_server saving{{{"enable-debug-command", "yes"}, {"save", ""}}, std::make_shared<simulated_file_system>()};
+  test_client other{saving};
+  BOOST_TEST(other.call({"FUNCTION", "LOAD", "#!lua name=lib\n" + returning("f", "1")}) == "'lib'");
+  BOOST_TEST(other("DEBUG RELOAD NOFLUSH").starts_with("-ERR Error trying to load the RDB"));
+  BOOST_TEST(other("DEBUG RELOAD NOFLUSH MERGE") == "+OK");
+  BOOST_TEST(other("DEBUG RELOAD") == "+OK");
+  BOOST_TEST(other("FCALL f 0") == ":1");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -114,6 +114,15 @@ BOOST_AUTO_TEST_CASE(reads_and_claims_are_logged_as_their_effects) {
   BOOST_TEST(server.effects() == "");
 }
 
+BOOST_AUTO_TEST_CASE(a_count_of_entries_read_is_logged_within_the_range_of_its_option) {
+  client("XSETID s 4 ENTRIESADDED 9223372036854775807");
+  client("XGROUP SETID s g $");
+  client("XADD s 5 f v");
+  server.effects();
+  client("XREADGROUP GROUP g alice NOACK STREAMS s >");
+  BOOST_TEST(server.effects() == "['XGROUP' 'SETID' 's' 'g' '5-0' 'ENTRIESREAD' '9223372036854775807']");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace strandkv::test

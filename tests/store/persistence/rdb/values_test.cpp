@@ -125,6 +125,22 @@ BOOST_AUTO_TEST_CASE(values_that_break_their_type_are_refused) {
   BOOST_TEST(client("EXISTS k") == ":0");
 }
 
+BOOST_AUTO_TEST_CASE(a_stream_with_the_highest_counts_can_still_be_saved_and_logged) {
+  const std::string body = bytes_of(
+      "13 01 10 0000000000000001 0000000000000001"
+      "1c 1c000000 0a00 0101 0001 0101 81 'a' 02 0001 0201 0001 0001 0101 0401 ff 01 01 01"
+      "01 01 00 00 81 ffffffffffffffff"
+      "01 01 'g' 01 01 01 01 0000000000000001 0000000000000001 0500000000000000 81 ffffffffffffffff"
+      "01 01 'c' 0500000000000000 01 0000000000000001 0000000000000001");
+  BOOST_TEST(restore(payload_of(body)) == "+OK");
+  server.effects();
+  client("XCLAIM k g c 0 1-1 TIME 7 JUSTID");
+  BOOST_TEST(server.effects() ==
+             "['XCLAIM' 'k' 'g' 'c' '0' '1-1' 'TIME' '7' 'RETRYCOUNT' '9223372036854775807' 'FORCE' 'JUSTID']");
+  client("XADD k 2-0 a 1");
+  BOOST_TEST(restore(client.ask("DUMP k").text) == "+OK");
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace strandkv::test
