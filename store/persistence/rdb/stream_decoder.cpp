@@ -120,16 +120,20 @@ class stream_decoder final : public value_decoder {
     require(node.integer() == 0, damaged_entries);
 
     const std::size_t size_before = value_->size();
+    bool chunk_has_shared_names = false;
     while (!node.at_end()) {
       const std::int64_t flags = node.integer();
       const stream_id id{base.ms + static_cast<std::uint64_t>(node.integer()),
                          base.sequence + static_cast<std::uint64_t>(node.integer())};
-      read_fields(node, (flags & entry_flag::shared_names) != 0);
+      const bool has_shared_names = (flags & entry_flag::shared_names) != 0;
+      read_fields(node, has_shared_names);
       // The number of the entry's elements, which only a walk backwards needs.
       node.integer();
       if ((flags & entry_flag::deleted) != 0) continue;
       require(id > value_->last_id && !fields_.empty(), damaged_entries);
-      const bool starts_chunk = value_->size() == size_before;
+      // A chunk shares the names of its first entry. Under other names, each entry would get a copy of the node's.
+      const bool brings_shared_names = has_shared_names && !std::exchange(chunk_has_shared_names, true);
+      const bool starts_chunk = brings_shared_names || value_->size() == size_before;
       value_->append(id, fields_, {.entries = starts_chunk ? 1U : 0U, .bytes = 0});
     }
     require(std::cmp_equal(live, value_->size() - size_before), damaged_entries);

@@ -1,5 +1,6 @@
 #include <boost/test/unit_test.hpp>
 
+#include "store/persistence/rdb/listpack.hpp"
 #include "tests/store/persistence/rdb/samples.hpp"
 #include "tests/support/test_client.hpp"
 
@@ -139,6 +140,24 @@ BOOST_AUTO_TEST_CASE(a_stream_with_the_highest_counts_can_still_be_saved_and_log
              "['XCLAIM' 'k' 'g' 'c' '0' '1-1' 'TIME' '7' 'RETRYCOUNT' '9223372036854775807' 'FORCE' 'JUSTID']");
   client("XADD k 2-0 a 1");
   BOOST_TEST(restore(client.ask("DUMP k").text) == "+OK");
+}
+
+BOOST_AUTO_TEST_CASE(names_that_entries_share_stay_shared_after_an_entry_with_its_own) {
+  store::rdb::listpack_writer node;
+  const auto add_integers = [&](std::initializer_list<int> numbers) {
+    for (const int number : numbers) node.integer(number);
+  };
+  add_integers({61, 0, 1});
+  node.text(std::string(10'000, 'n'));
+  add_integers({0, 0, 0, 0, 1, 7, 7, 6});
+  for (int sequence = 1; sequence <= 60; ++sequence) add_integers({2, 0, sequence, 7, 4});
+  store::rdb::writer body;
+  body.bytes(bytes_of("0f 01 10 0000000000000001 0000000000000000"));
+  node.finish(body);
+  body.bytes(bytes_of("3d 01 3c 00"));
+  BOOST_TEST(restore(payload_of(body.view())) == "+OK");
+  BOOST_TEST(client("XLEN k") == ":61");
+  BOOST_TEST(std::stoi(client("MEMORY USAGE k").substr(1)) < 50'000);
 }
 
 BOOST_AUTO_TEST_SUITE_END()
