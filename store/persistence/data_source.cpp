@@ -53,14 +53,16 @@ data_source choose_data_source(const data_places& places, log_choice choice) {
   if (snapshot.what == data_source::kind::nothing) return log;
 
   const std::string log_path = log.listed ? places.log.path() : places.single_file_log;
-  if (log.listed && was_written_by_us(places.log, *log.listed)) {
+  const std::string fingerprint = snapshot_fingerprint(files, places.snapshot);
+  const bool was_replaced = log.listed && log.listed->stopped_beside.value_or(fingerprint) != fingerprint;
+  if (log.listed && !was_replaced && was_written_by_us(places.log, *log.listed)) {
     const std::optional<std::string>& ended_beside = log.listed->ended_beside;
-    if (!ended_beside || *ended_beside == snapshot_fingerprint(files, places.snapshot)) return log;
+    if (!ended_beside || *ended_beside == fingerprint) return log;
     snapshot.remark = fmt::format("The log in {} is not loaded, as the snapshot was saved after it ended", log_path);
     return snapshot;
   }
 
-  // Redis leaves no sign of which is newer, and without the setting it would load the snapshot.
+  // Nothing tells which of the two is wanted, and without the setting Redis would load the snapshot.
   if (choice == log_choice::on_by_default) {
     throw aof::damage_error{
         fmt::format("Either {} or {} may hold the newer data. Start once with `appendonly yes` to load the first, or "
@@ -68,6 +70,7 @@ data_source choose_data_source(const data_places& places, log_choice choice) {
                     log_path, places.snapshot)};
   }
   snapshot.remark = fmt::format("The log in {} is not loaded, as appendonly is off", log_path);
+  if (was_replaced) log.remark = fmt::format("{} changed since the last stop, but the log is loaded", places.snapshot);
   return choice == log_choice::on ? log : snapshot;
 }
 

@@ -207,6 +207,28 @@ BOOST_AUTO_TEST_CASE(between_a_redis_log_and_a_snapshot_the_server_does_not_gues
   BOOST_TEST(run("GET source") == "'log'");
 }
 
+BOOST_AUTO_TEST_CASE(a_snapshot_that_was_put_beside_a_stopped_log_is_not_passed_over) {
+  start({{"save", ""}});
+  run("SET source backup");
+  run("SAVE");
+  const std::string backup = disk->content("dump.rdb");
+  disk->remove("dump.rdb");
+  for (int round = 0; round < 2; ++round) {
+    start();
+    run("SET source log");
+    run("SHUTDOWN");
+    stop();
+  }
+  disk->put("dump.rdb", backup);
+  BOOST_TEST(refuses_and_changes_nothing("may hold the newer data"));
+  start({{"appendonly", "no"}});
+  BOOST_TEST(run("GET source") == "'backup'");
+  start({{"appendonly", "yes"}});
+  run("SAVE");
+  start();
+  BOOST_TEST(run("GET source") == "'log'");
+}
+
 BOOST_AUTO_TEST_CASE(an_old_single_file_with_a_preamble_becomes_a_log) {
   start({{"appendonly", "no"}});
   run("INCR visits");

@@ -44,7 +44,8 @@ void append_only_log::resume(const manifest& listed, std::optional<std::uint32_t
   const log_folder& files = *claimed_folder_;
   contents_ = {.listed = listed};
   manifest& present = contents_.listed;
-  const bool was_left_behind = std::exchange(present.ended_beside, std::nullopt).has_value();
+  const bool has_comment = listed.ended_beside || listed.stopped_beside;
+  present.ended_beside = present.stopped_beside = std::nullopt;
   const bool appends = salt && !present.increments.empty();
   files.prepare();
   if (!appends) present.increments.push_back(files.increment(files.next_sequence(listed)));
@@ -59,7 +60,7 @@ void append_only_log::resume(const manifest& listed, std::optional<std::uint32_t
   }
   std::shared_ptr<log_file> opened =
       appends ? log_file::resume(*files.files(), last, *salt) : log_file::create(*files.files(), last);
-  appends && !was_left_behind ? files.files()->sync_folder(files.path()) : files.commit(present);
+  appends && !has_comment ? files.files()->sync_folder(files.path()) : files.commit(present);
   files.remove_temporary_files();
 
   writer_.record_anew();
@@ -76,6 +77,7 @@ void append_only_log::start_anew(bool has_data) {
 void append_only_log::leave_behind(manifest listed) {
   const refusal failure = attempt([&] {
     claim();
+    listed.stopped_beside.reset();
     listed.ended_beside = snapshot_fingerprint(*data_.files(), saving_.path());
     claimed_folder_->commit(listed);
   });
@@ -83,6 +85,14 @@ void append_only_log::leave_behind(manifest listed) {
     parts_.log.warning("Remove {} before appendonly is on again, as it cannot be marked as out of date: {}",
                        folder().path(), *failure);
   }
+}
+
+void append_only_log::note_clean_stop() {
+  const refusal failure = attempt([this] {
+    contents_.listed.stopped_beside = snapshot_fingerprint(*data_.files(), saving_.path());
+    claimed_folder_->commit(contents_.listed);
+  });
+  if (failure) parts_.log.warning("The stop was not noted in the log's manifest: {}", *failure);
 }
 
 refusal append_only_log::follow_setting() {
@@ -209,7 +219,7 @@ refusal append_only_log::close() {
   }
   refusal failure = is_on_ ? writer_.seal() : std::nullopt;
   writer_.detach();
-  if (is_on_ && !*settings_.enabled) leave_behind(contents_.listed);
+  if (is_on_) *settings_.enabled ? note_clean_stop() : leave_behind(contents_.listed);
   has_started_ = is_on_ = false;
   parts_.host.wait_for_background(worker_lane::cleanup);
   claim_.reset();

@@ -54,6 +54,7 @@ class append_only_log {
   refusal follow_setting();
   void claim();
   void turn_off();
+  void note_clean_stop();
   void advance();
   log_rewrite::purpose next_purpose() const;
   bool is_rewrite_due() const;

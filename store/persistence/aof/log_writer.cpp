@@ -133,7 +133,7 @@ refusal log_writer::seal() {
   if (file_ && !lost_) retry();
   drain();
   if (lost_ || !file_) return lost_;
-  const refusal failure = attempt([this] { file_->seal(); });
+  refusal failure = attempt([this] { file_->seal(); });
   note_if_lost(failure);
   if (failure) return failure;
   parts_.effects.mark_safe(written_);

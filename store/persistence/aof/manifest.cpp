@@ -13,6 +13,7 @@ namespace strandkv::store::aof {
 namespace {
 
 constexpr std::string_view ended_comment = "# ended beside snapshot ";
+constexpr std::string_view stopped_comment = "# stopped beside snapshot ";
 
 /// Returns what is wrong with the line, if anything.
 std::string_view add_entry(manifest& listed, std::string_view line) {
@@ -54,6 +55,7 @@ manifest manifest::parse(std::string_view text) {
   manifest listed;
   for (const std::string_view line : split(text, '\n')) {
     if (line.starts_with(ended_comment)) listed.ended_beside = line.substr(ended_comment.size());
+    if (line.starts_with(stopped_comment)) listed.stopped_beside = line.substr(stopped_comment.size());
     if (line.starts_with('#')) continue;
     if (const std::string_view fault = add_entry(listed, line); !fault.empty()) {
       throw damage_error{fmt::format("line {} {}", 1 + std::count(text.data(), line.data(), '\n'), fault)};
@@ -67,6 +69,7 @@ std::string manifest::text() const {
   std::string lines = base ? entry_text(*base, 'b') : "";
   for (const log_part& part : increments) lines += entry_text(part, 'i');
   if (ended_beside) lines += fmt::format("{}{}\n", ended_comment, *ended_beside);
+  if (stopped_beside) lines += fmt::format("{}{}\n", stopped_comment, *stopped_beside);
   return lines;
 }
 

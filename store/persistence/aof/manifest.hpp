@@ -29,6 +29,8 @@ struct manifest {
   /// Set while the server runs without this log: the fingerprint that the snapshot file had when the log ended.
   /// A snapshot with another one is newer than the log. It is kept in a comment.
   std::optional<std::string> ended_beside{};
+  /// Likewise after a clean stop with the log on. A snapshot with another fingerprint was put there by someone else.
+  std::optional<std::string> stopped_beside{};
 
   /// Throws `damage_error`, which gives the line.
   static manifest parse(std::string_view text);
