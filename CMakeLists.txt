@@ -3,6 +3,7 @@ project(strandkv VERSION 0.1.0 DESCRIPTION "A Redis-compatible server on Boost.A
 
 option(STRANDKV_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STRANDKV_BUILD_SERVER "Build strandkv-server" ${PROJECT_IS_TOP_LEVEL})
+option(STRANDKV_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(STRANDKV_SCRIPTING "Lua scripts and functions, with LuaJIT" ON)
 option(STRANDKV_MIMALLOC "Give strandkv-server, but never the library, the mimalloc allocator" ON)
 option(STRANDKV_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
@@ -17,6 +18,10 @@ add_subdirectory(proto)
 add_subdirectory(store)
 add_subdirectory(net)
 add_subdirectory(app)
+
+if(STRANDKV_INSTALL)
+  include(configs/cmake/package.cmake)
+endif()
 
 if(STRANDKV_BUILD_TESTS)
   enable_testing()

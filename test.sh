@@ -14,6 +14,7 @@ Each mode installs the packages that it needs. Those marked * also need micromam
   sanitize   the same under ASan with UBSan, then under TSan
   windows  * the same, built with MinGW and run under Wine
   minimal    builds the server without scripting and TLS
+  package    installs into a temporary prefix, and builds and runs app/examples against that
   interop  * the server beside Redis 8.8 and Valkey 9.1; arguments go to Python's unittest
   bench    * speed and memory beside those two
   fuzz       each libFuzzer target for 30 seconds; arguments go to libFuzzer
@@ -74,6 +75,19 @@ mode_minimal() {
   cmake --build --preset test --parallel "$jobs" --target strandkv-server
 }
 
+mode_package() {
+  configure test
+  cmake --build --preset test --parallel "$jobs" --target strandkv-server
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+  cmake --install build/test --prefix "$scratch/prefix" >/dev/null
+  # A copy, so that the examples can use nothing but the package.
+  cp -R app/examples "$scratch/examples"
+  cmake -S "$scratch/examples" -B "$scratch/build" -G Ninja --log-level=WARNING -DCMAKE_PREFIX_PATH="$scratch/prefix"
+  cmake --build "$scratch/build" --parallel "$jobs"
+  ctest --test-dir "$scratch/build" --output-on-failure "$@"
+}
+
 mode_interop() {
   command -v npm >/dev/null || install_packages nodejs npm
   install_peers
@@ -125,7 +139,7 @@ mode_docs() {
 }
 
 case ${1:-} in
-  sanitize | windows | minimal | interop | bench | fuzz | lint | docs) "mode_$1" "${@:2}" ;;
+  sanitize | windows | minimal | package | interop | bench | fuzz | lint | docs) "mode_$1" "${@:2}" ;;
   -h | --help) usage ;;
   "" | -*) run_suites test "$@" ;;
   *) usage >&2 && exit 2 ;;

@@ -19,6 +19,10 @@ class server_category final : public boost::system::error_category {
         return "the server could not store its data";
       case errc::already_run:
         return "the server has been run before";
+      case errc::stopped:
+        return "the server has stopped";
+      case errc::session_closed:
+        return "the session has been closed";
     }
     return "unknown error";
   }

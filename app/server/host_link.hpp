@@ -17,19 +17,25 @@ class host_link {
   explicit host_link(const options& chosen)
       : log_{chosen.log}, on_ready_{chosen.on_ready}, on_packing_{chosen.on_packing} {}
 
-  void log(log_level level, std::string_view line) const {
+  /// Runs `callback`, and returns true, unless the host has gone.
+  template <class Callback>
+  bool if_attached(Callback callback) const {
     const std::scoped_lock lock{mutex_};
-    if (attached_ && log_) log_(level, line);
+    if (!attached_) return false;
+    callback();
+    return true;
+  }
+
+  void log(log_level level, std::string_view line) const {
+    if (log_) if_attached([&] { log_(level, line); });
   }
 
   void tell_ready(std::uint16_t port) const {
-    const std::scoped_lock lock{mutex_};
-    if (attached_ && on_ready_) on_ready_(port);
+    if (on_ready_) if_attached([&] { on_ready_(port); });
   }
 
   void tell_packing(bool begins) const {
-    const std::scoped_lock lock{mutex_};
-    if (attached_ && on_packing_) on_packing_(begins);
+    if (on_packing_) if_attached([&] { on_packing_(begins); });
   }
 
   /// Waits for a callback that is running on another thread. None starts afterwards.

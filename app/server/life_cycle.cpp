@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "app/embedding/host_clock.hpp"
+#include "app/embedding/host_commands.hpp"
 #include "app/settings/paths.hpp"
 #include "net/reactor.hpp"
 #include "store/persistence/files/native_file_system.hpp"
@@ -16,10 +18,13 @@ std::shared_ptr<net::reactor> life_cycle::make_reactor(const std::shared_ptr<lif
   const auto log = [self](store::log_level level, std::string_view line) {
     self->host_.log(static_cast<log_level>(level), line);
   };
-  std::shared_ptr<net::reactor> reactor = net::reactor::create(
-      executor, {.files = self->chosen_.folder ? store::native_file_system() : nullptr, .log = log});
+  std::shared_ptr<net::reactor> reactor =
+      net::reactor::create(executor, {.time = engine_clock(self->chosen_.clock),
+                                      .files = self->chosen_.folder ? store::native_file_system() : nullptr,
+                                      .log = log});
   self->reactor_ = reactor.get();
   self->settings_.emplace(reactor->engine().parts(), self->chosen_);
+  self->clients_.emplace(*reactor);
   return reactor;
 }
 
@@ -40,6 +45,10 @@ void life_cycle::run(run_handler handler) {
 }
 
 store::refusal life_cycle::configure() {
+  // Before the settings, whose ACL rules may name them.
+  for (command& declared : chosen_.commands) {
+    if (store::refusal refused = add_host_command(reactor_->engine().parts(), host_, declared)) return refused;
+  }
   if (chosen_.port) reactor_->listeners().set_default_port(*chosen_.port);
   if (chosen_.folder) {
     const setting folder{.name = "dir", .value = to_utf8(*chosen_.folder), .origin = "options::folder"};
@@ -60,11 +69,15 @@ void life_cycle::announce_once_loaded() {
     phase_ = phase::ready;
     reactor_->engine().parts().log.notice("Ready to accept connections");
     host_.tell_ready(reactor_->listeners().port());
+    clients_->start_serving();
   });
 }
 
 void life_cycle::stop(stop_cause cause) {
-  if (phase_ == phase::idle) phase_ = phase::stopped_early;
+  if (phase_ == phase::idle) {
+    phase_ = phase::stopped_early;
+    clients_->stop();
+  }
   if (phase_ != phase::loading && phase_ != phase::ready) return;
   const auto signal = cause == stop_cause::sigint ? store::stop_signal::interrupt : store::stop_signal::terminate;
   const store::refusal refused = reactor_->engine().request_shutdown(signal);
@@ -76,6 +89,7 @@ void life_cycle::stop(stop_cause cause) {
 void life_cycle::finish(errc code, const std::string& failure) {
   phase_ = phase::stopped;
   host_.set_failure(failure);
+  clients_->stop();
   std::exchange(handler_, nullptr)(failure.empty() ? boost::system::error_code{} : code);
 }
 

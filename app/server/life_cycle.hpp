@@ -8,17 +8,14 @@
 
 #include <strandkv/server.hpp>
 
+#include "app/embedding/local_clients.hpp"
 #include "app/server/host_link.hpp"
 #include "app/server/server_settings.hpp"
 
-namespace strandkv::net {
-class reactor;
-}
-
 namespace strandkv::app {
 
-/// Takes one reactor from its settings through start and readiness to its stop. But for the constructor and `host`,
-/// call it on the reactor's strand.
+/// Takes one reactor from its settings through start and readiness to its stop. But for the constructor and the
+/// accessors, call it on the reactor's strand.
 class life_cycle {
  public:
   using run_handler = std::function<server::run_signature>;
@@ -33,6 +30,7 @@ class life_cycle {
   void stop(stop_cause cause);
 
   host_link& host() { return host_; }
+  local_clients& clients() { return *clients_; }
   const server_settings& settings() const { return *settings_; }
 
  private:
@@ -46,6 +44,7 @@ class life_cycle {
   host_link host_{chosen_};
   net::reactor* reactor_ = nullptr;
   std::optional<server_settings> settings_;
+  std::optional<local_clients> clients_;
   phase phase_ = phase::idle;
   run_handler handler_;
 };

@@ -16,9 +16,12 @@ class server::implementation {
       : life_{std::make_shared<app::life_cycle>(std::move(chosen))},
         reactor_{app::life_cycle::make_reactor(life_, executor)} {}
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): posting throws only if no memory is left.
   ~implementation() {
     life_->host().detach();
     reactor_->shut_down({});
+    // For a server that was never run, and so has no run to finish.
+    reactor_->strand().post([life = life_.get()] { life->clients().stop(); });
   }
 
   void run(app::life_cycle::run_handler handler) const {
@@ -41,6 +44,13 @@ class server::implementation {
     reactor_->strand().post([life = life_.get(), cause] { life->stop(cause); });
   }
 
+  std::shared_ptr<app::local_clients> clients() const { return {reactor_, &life_->clients()}; }
+
+  void adopt(net::stream_socket socket) const {
+    reactor_->strand().post(
+        [life = life_.get(), socket = std::move(socket)]() mutable { life->clients().adopt(std::move(socket)); });
+  }
+
   std::string failure() const { return life_->host().failure(); }
 
  private:
@@ -49,7 +59,8 @@ class server::implementation {
 };
 
 server::server(const asio::any_io_executor& executor, options chosen)
-    : implementation_{std::make_unique<implementation>(executor, std::move(chosen))} {}
+    : implementation_{std::make_unique<implementation>(executor, std::move(chosen))},
+      target_{.clients = implementation_->clients()} {}
 
 server::~server() = default;
 
@@ -60,6 +71,8 @@ void server::run(std::function<run_signature> on_end) { implementation_->run(std
 std::function<void(asio::cancellation_type)> server::make_canceller() const {
   return implementation_->make_canceller();
 }
+
+void server::adopt(net::stream_socket socket) { implementation_->adopt(std::move(socket)); }
 
 void server::stop(stop_cause cause) { implementation_->stop(cause); }
 

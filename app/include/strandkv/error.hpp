@@ -6,7 +6,7 @@
 
 namespace strandkv {
 
-/// Why a server's run ended in failure. `server::failure` has the details.
+/// Why a server's run or an in-process call failed. For a run, `server::failure` has the details.
 enum class errc {
   /// A setting is unknown, or its value was refused.
   bad_setting = 1,
@@ -16,6 +16,10 @@ enum class errc {
   storage_failed,
   /// A server runs only once.
   already_run,
+  /// A call found the server stopped, or it stopped during the call. In that case a write may or may not be stored.
+  stopped,
+  /// A call's session has been closed, as a client's connection can be.
+  session_closed,
 };
 
 const boost::system::error_category& error_category();

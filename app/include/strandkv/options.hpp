@@ -4,10 +4,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <strandkv/clock.hpp>
+#include <strandkv/command.hpp>
 
 namespace strandkv {
 
@@ -49,6 +53,10 @@ struct options {
   std::vector<named_value> host_settings{};
   /// Further lines for the server section of INFO.
   std::vector<named_value> host_info{};
+  /// The host's own commands. Their handlers are callbacks like those below, but may throw.
+  std::vector<command> commands{};
+  /// Without one, the server reads the system's clock.
+  std::shared_ptr<const time_source> clock{};
   /// Gets each line at or above the `loglevel` setting, with control characters escaped and no line end.
   std::function<void(log_level level, std::string_view line)> log{};
   /// Called once, when the server listens and has loaded its data. `port` is 0 if it has no TCP port.

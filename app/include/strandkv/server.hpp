@@ -11,7 +11,9 @@
 #include <boost/asio/associated_cancellation_slot.hpp>
 #include <boost/asio/async_result.hpp>
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/post.hpp>
+#include <strandkv/detail/operation.hpp>
 #include <strandkv/error.hpp>
 #include <strandkv/options.hpp>
 
@@ -63,6 +65,22 @@ class server {
                                                              token);
   }
 
+  /// Runs a command or a pipeline as if on a new connection that may do anything, and completes with the reply.
+  /// Calls do not wait for each other; for an order, or for state that lasts, use a pipeline or a `session`.
+  /// One that comes before the server is ready waits for it.
+  ///
+  /// The error is the `reply::code` of the first command that failed, `errc::stopped`, or `operation_aborted` after
+  /// terminal or partial cancellation. A cancelled BLPOP takes nothing; docs/embedding.md has the details.
+  /// The handler runs on its own executor, never inside this call, and only once the log has what the reply tells of.
+  template <boost::asio::completion_token_for<reply_signature> Token>
+  auto async_exec(request commands, Token&& token) {
+    return detail::async_call({get_executor(), target_}, std::move(commands), std::forward<Token>(token));
+  }
+
+  /// Serves a connected TCP or Unix socket like one that the server accepted, once it is ready. A server that has
+  /// stopped closes it. The socket's execution context must run for as long as the server's does.
+  void adopt(boost::asio::generic::stream_protocol::socket socket);
+
   /// Asks for what SHUTDOWN does: save if the settings say so, sync the log, and close all connections.
   /// Before `async_run`, it makes the run end at once. Once the server has stopped, it does nothing.
   void stop(stop_cause cause = stop_cause::host);
@@ -71,6 +89,7 @@ class server {
   std::string failure() const;
 
  private:
+  friend class session;
   class implementation;
 
   /// Erases the handler's type by hand, as Boost 1.81's `any_completion_handler` cannot be posted.
@@ -88,6 +107,7 @@ class server {
   std::function<void(boost::asio::cancellation_type)> make_canceller() const;
 
   std::unique_ptr<implementation> implementation_;
+  detail::destination target_;
 };
 
 }  // namespace strandkv

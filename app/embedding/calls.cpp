@@ -1,0 +1,52 @@
+// Carries the host's calls, from whatever thread, to the strand.
+
+#include <utility>
+
+#include <strandkv/session.hpp>
+
+#include "app/embedding/local_clients.hpp"
+
+namespace strandkv {
+
+void detail::submit(operation_ptr call) {
+  const std::shared_ptr<app::local_clients> clients = call->target.clients.lock();
+  if (!clients) return app::fail(std::move(call), errc::stopped);
+  clients->strand().post([to = clients.get(), call = std::move(call)]() mutable { to->add(std::move(call)); });
+}
+
+void detail::cancel(const std::weak_ptr<operation>& weak, boost::asio::cancellation_type type) {
+  using boost::asio::cancellation_type;
+  const operation_ptr call = weak.lock();
+  if (!call || (type & (cancellation_type::terminal | cancellation_type::partial)) == cancellation_type::none) return;
+  call->cancelled = true;
+  if (const std::shared_ptr<app::local_clients> clients = call->target.clients.lock()) {
+    clients->strand().post([to = clients.get(), call] { to->notice_cancellation(*call); });
+  }
+}
+
+bool detail::offer_back(const operation_ptr& call) {
+  const std::shared_ptr<app::local_clients> clients = call->target.clients.lock();
+  if (!clients || call->error || std::exchange(call->offered_back, true)) return false;
+  clients->strand().post([to = clients.get(), call] { to->take_back(call); });
+  return true;
+}
+
+session::session(server& owner) : executor_{owner.get_executor()}, target_{owner.target_} {
+  target_.session = target_.clients.lock()->new_key();
+}
+
+session& session::operator=(session&& other) noexcept {
+  session replaced{std::move(other)};
+  std::swap(executor_, replaced.executor_);
+  std::swap(target_, replaced.target_);
+  return *this;
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): posting throws only if no memory is left.
+session::~session() {
+  if (const std::shared_ptr<app::local_clients> clients = target_.clients.lock()) {
+    clients->strand().post([to = clients.get(), key = target_.session] { to->end_session(key); });
+  }
+}
+
+}  // namespace strandkv

@@ -1,0 +1,101 @@
+#include <atomic>
+#include <future>
+
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/deferred.hpp>
+#include <boost/asio/experimental/awaitable_operators.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/read_until.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/strand.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/use_future.hpp>
+#include <boost/asio/write.hpp>
+
+#include "tests/integration/embedded.hpp"
+
+namespace strandkv::test {
+namespace {
+
+using asio::ip::tcp;
+
+constexpr int jobs_per_producer = 300;
+
+asio::awaitable<void> push_jobs(server& kv) {
+  for (int job = 0; job < jobs_per_producer; ++job) {
+    co_await kv.async_exec(request{"RPUSH", "jobs", job}, asio::use_awaitable);
+  }
+}
+
+/// Each pop races a timer that is due at about the same time. It ends when the server stops.
+asio::awaitable<void> pop_jobs(server& kv, std::atomic<int>& popped, std::promise<void>& all_popped) {
+  using namespace asio::experimental::awaitable_operators;
+  session client{kv};
+  asio::steady_timer timer{co_await asio::this_coro::executor};
+  for (int round = 0;; ++round) {
+    timer.expires_after(std::chrono::microseconds{round % 20 * 100});
+    const auto winner = co_await (client.async_exec(request{"BLPOP", "jobs", 0}, asio::use_awaitable) ||
+                                  timer.async_wait(asio::use_awaitable));
+    if (winner.index() == 0 && ++popped == 2 * jobs_per_producer) all_popped.set_value();
+    co_await kv.async_exec(request{"INCR", "rounds"}, asio::use_awaitable);
+  }
+}
+
+BOOST_AUTO_TEST_SUITE(threads)
+
+BOOST_AUTO_TEST_CASE(four_threads_mix_calls_sockets_cancellation_and_stop) {
+  asio::thread_pool pool{4};
+  std::atomic<int> popped = 0;
+  std::promise<void> all_popped;
+  const std::future<void> no_job_left = all_popped.get_future();
+  server kv{pool.get_executor()};
+
+  tcp::acceptor acceptor{pool, {asio::ip::address_v4::loopback(), 0}};
+  tcp::socket remote{pool};
+  remote.connect(acceptor.local_endpoint());
+  kv.adopt(acceptor.accept());
+  std::future<void> ended = kv.async_run(asio::use_future);
+
+  std::vector<std::future<void>> consumers(3);
+  for (std::future<void>& consumer : consumers) {
+    consumer = asio::co_spawn(asio::make_strand(pool), pop_jobs(kv, popped, all_popped), asio::use_future);
+  }
+  std::future<void> producer = asio::co_spawn(asio::make_strand(pool), push_jobs(kv), asio::use_future);
+  for (int job = 0; job < jobs_per_producer; ++job) {
+    std::string answer;
+    asio::write(remote, asio::buffer(std::string_view{"RPUSH jobs remote\r\n"}));
+    asio::read_until(remote, asio::dynamic_buffer(answer), "\r\n");
+    BOOST_TEST(answer.starts_with(':'));
+  }
+  producer.get();
+  BOOST_TEST((no_job_left.wait_for(std::chrono::minutes{1}) == std::future_status::ready));
+  BOOST_TEST(kv.async_exec({"LLEN", "jobs"}, asio::deferred)(asio::use_future).get().as_integer() == 0);
+
+  kv.stop();
+  pool.join();
+  ended.get();
+  const auto is_stopped = [](const boost::system::system_error& failure) { return failure.code() == errc::stopped; };
+  for (std::future<void>& consumer : consumers) {
+    BOOST_CHECK_EXCEPTION(consumer.get(), boost::system::system_error, is_stopped);
+  }
+  BOOST_TEST(popped == 2 * jobs_per_producer);
+}
+
+BOOST_FIXTURE_TEST_CASE(a_handler_runs_on_its_own_executor, embedded) {
+  start();
+  asio::io_context other;
+  bool ran_on_other = false;
+  kv->async_exec({"PING"}, asio::bind_executor(other, [&](error_code /*error*/, const reply& /*value*/) {
+                   ran_on_other = other.get_executor().running_in_this_thread();
+                 }));
+  ask({"PING"});
+  ask({"PING"});
+  other.run();
+  BOOST_TEST(ran_on_other);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace
+}  // namespace strandkv::test
