@@ -1,6 +1,7 @@
 #include "store/dispatch/request_runner.hpp"
 
 #include "proto/short_copy.hpp"
+#include "store/keyspace/prefetcher.hpp"
 
 namespace strandkv::store {
 namespace {
@@ -45,14 +46,13 @@ request_runner::result request_runner::run_batch(session& client, proto::request
     client.set_state(session_state::closing);
     return {};
   }
-  ahead_.fetch_collections();
+  if (parsed_.words.size() > 3) prefetch_keys(client);
 
   calls_.begin_batch();
   client.active_at = keys_.now();
   std::size_t consumed = 0;
   for (const request& next : batch_) {
     if (next.word_count > 0) {
-      ahead_.stay_ahead_of(next.keys_so_far);
       const arguments words = words_of(next);
       if (next.target == nullptr && looks_like_http(words[0])) {
         client.set_state(session_state::killed);
@@ -75,7 +75,6 @@ proto::parse_result::kind request_runner::parse_batch(const session& client, pro
   if (parsed_.words.capacity() > most_words_kept) parsed_ = {};
   parsed_.clear();
   batch_.clear();
-  ahead_.begin(keys_[client.database]);
   const proto::request_limits limits{.bulk_length = *max_bulk_length_, .authenticated = client.authenticated};
   for (std::size_t end = 0; batch_.size() < most_requests;) {
     const std::size_t first_word = parsed_.words.size();
@@ -84,12 +83,7 @@ proto::parse_result::kind request_runner::parse_batch(const session& client, pro
     end += found.length;
     const arguments words = arguments{parsed_.words}.subspan(first_word);
     const command* const target = words.empty() ? nullptr : find_target(words);
-    if (target != nullptr) prefetch_keys(target->spec, words);
-    batch_.push_back({.first_word = first_word,
-                      .word_count = words.size(),
-                      .end = end,
-                      .target = target,
-                      .keys_so_far = ahead_.key_count()});
+    batch_.push_back({.first_word = first_word, .word_count = words.size(), .end = end, .target = target});
   }
   return proto::parse_result::kind::complete;
 }
@@ -102,12 +96,17 @@ const command* request_runner::find_target(arguments words) const {
   return repeats ? last : commands_.find(words);
 }
 
-void request_runner::prefetch_keys(const command_spec& spec, arguments words) {
-  const bool has_collections = spec.group != command_group::string && spec.group != command_group::generic;
-  const key_range range = spec.keys[0].locate(words).value_or(key_range{});
-  for (std::size_t index = range.first; index < range.end && !ahead_.full(); index += range.step) {
-    has_collections ? ahead_.add_collection(words[index], element_of(spec, words)) : ahead_.add_key(words[index]);
+void request_runner::prefetch_keys(const session& client) const {
+  prefetcher ahead{*keys_[client.database].shared_table()};
+  for (const request& next : batch_) {
+    if (next.target == nullptr) continue;
+    const arguments words = words_of(next);
+    const key_range range = next.target->spec.keys[0].locate(words).value_or(key_range{});
+    for (std::size_t index = range.first; index < range.end && !ahead.full(); index += range.step) {
+      ahead.add(words[index], element_of(next.target->spec, words));
+    }
   }
+  ahead.finish();
 }
 
 }  // namespace strandkv::store

@@ -7,7 +7,6 @@
 
 #include "proto/request_parser.hpp"
 #include "store/dispatch/dispatcher.hpp"
-#include "store/keyspace/prefetcher.hpp"
 #include "store/settings/setting.hpp"
 
 namespace strandkv::store {
@@ -41,13 +40,11 @@ class request_runner {
     /// Its end in the input.
     std::size_t end;
     const command* target;
-    /// For the prefetcher: its keys and those of the requests before it.
-    std::size_t keys_so_far;
   };
 
   proto::parse_result::kind parse_batch(const session& client, proto::request_parser& parser, std::string_view input);
   const command* find_target(arguments words) const;
-  void prefetch_keys(const command_spec& spec, arguments words);
+  void prefetch_keys(const session& client) const;
   arguments words_of(const request& parsed) const {
     return {parsed_.words.data() + parsed.first_word, parsed.word_count};
   }
@@ -59,7 +56,6 @@ class request_runner {
   integer_setting input_limit_;
   proto::parsed_words parsed_;
   std::vector<request> batch_;
-  prefetcher ahead_;
 };
 
 }  // namespace strandkv::store

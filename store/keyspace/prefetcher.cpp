@@ -7,9 +7,8 @@ namespace {
 
 constexpr std::size_t usual_record_size = 48;
 
-void fetch_value(const record& key) {
+void fetch_rest_of_text(const record& key) {
   constexpr std::size_t longest_fetched_text = 512;
-  if (key.type() != value_type::string) return platform::prefetch(&key.items());
   if (const proto::shared_bytes* const shared = key.shared()) return platform::prefetch(shared);
   const std::string_view text = key.text();
   if (key.key().size() + text.size() > usual_record_size - sizeof(record) && !text.empty()) {
@@ -19,39 +18,36 @@ void fetch_value(const record& key) {
 
 }  // namespace
 
-void prefetcher::begin(database& source) {
-  source_ = &source;
-  keys_.clear();
-  collections_.clear();
-  records_fetched_ = values_fetched_ = 0;
+void prefetcher::take_trip(std::size_t size) const {
+  for (const wanted_key& key : wanted_) platform::prefetch_ends(key.next, size);
 }
 
-const record* prefetcher::fetch_record(std::uint64_t hash) const {
-  const record* const found = records().expect(hash);
-  if (found != nullptr) platform::prefetch(found, usual_record_size);
-  return found;
-}
-
-void prefetcher::stay_ahead_of(std::size_t needed) {
-  // A trip takes as long as three or four short commands.
-  constexpr std::size_t trip = 5;
-  for (; records_fetched_ < std::min(needed + 2 * trip, keys_.size()); ++records_fetched_) {
-    fetch_record(keys_[records_fetched_]);
+template <class Step>
+void prefetcher::advance(const Step& goes_on) {
+  auto kept = wanted_.begin();
+  for (wanted_key& key : wanted_) {
+    if (goes_on(key)) *kept++ = key;
   }
-  for (; values_fetched_ < std::min(needed + trip, keys_.size()); ++values_fetched_) {
-    if (const record* const found = records().likely_entry(keys_[values_fetched_])) fetch_value(*found);
-  }
+  wanted_.erase(kept, wanted_.end());
 }
 
-void prefetcher::fetch_collections() {
-  for (wanted_collection& key : collections_) key.found = fetch_record(key.hash);
-  std::erase_if(collections_, [](const wanted_collection& key) {
-    if (key.found != nullptr) fetch_value(*key.found);
-    return key.found == nullptr || key.found->type() == value_type::string;
+void prefetcher::finish() {
+  // One key in five has spilled into the next bucket.
+  take_trip(2 * sizeof(table_bucket));
+  advance([this](wanted_key& key) { return (key.next = records_.expect(key.hash)) != nullptr; });
+  take_trip(usual_record_size);
+  advance([](wanted_key& key) {
+    const record& found = *static_cast<const record*>(key.next);
+    if (found.type() == value_type::string) {
+      fetch_rest_of_text(found);
+      return false;
+    }
+    key.next = &found.items();
+    return true;
   });
-  for (unsigned step = 0; !collections_.empty(); ++step) {
-    std::erase_if(collections_,
-                  [step](const wanted_collection& key) { return !key.found->items().prefetch(step, key.element); });
+  take_trip(1);
+  for (unsigned step = 0; !wanted_.empty(); ++step) {
+    advance([step](const wanted_key& key) { return static_cast<const collection*>(key.next)->prefetch(step, key.element); });
   }
 }
 

@@ -35,6 +35,12 @@ inline void prefetch(const void* address, std::size_t size) {
   prefetch(reinterpret_cast<const void*>(first + size - 1));
 }
 
+/// The same for no more than two cache lines, without a loop.
+inline void prefetch_ends(const void* address, std::size_t size) {
+  prefetch(address);
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + size - 1));
+}
+
 /// A steady count of unspecified unit, cheap enough to read once per command.
 inline std::uint64_t ticks() {
 #if defined(__GNUC__) && defined(__x86_64__)

@@ -28,12 +28,11 @@ class hash_table final : public untyped_table {
   }
   /// What `find` will most likely return, told without reading any entry. For prefetching.
   Entry* likely_entry(std::uint64_t hash) const {
-    if (void* const expected = recall(hash)) return static_cast<Entry*>(expected);
     return search(hash, [](const Entry&) { return true; });
   }
   /// The same, and a `find` that follows soon need not search again.
   Entry* expect(std::uint64_t hash) {
-    Entry* const likely = search(hash, [](const Entry&) { return true; });
+    Entry* const likely = likely_entry(hash);
     if (likely != nullptr) remember(hash, likely);
     return likely;
   }

@@ -46,7 +46,8 @@ untyped_table::~untyped_table() {
 }
 
 void untyped_table::reserve(std::size_t count) {
-  if (!directory_.empty()) return;
+  if (!empty()) return;
+  drop_segments();
   unsigned depth = 0;
   while (depth < deepest && buckets_for(count >> depth) > most_buckets) ++depth;
   for (std::uint64_t first = 0; first < end_of_positions; first += end_of_positions >> depth) {
@@ -73,13 +74,15 @@ void untyped_table::erase(std::uint64_t hash, const void* entry) {
   ++removals_;
   table_segment& segment = segment_at(position_of(hash));
   segment.erase(hash, segment.place_of(hash, entry));
-  if (--size_ == 0) {
-    by_deadline_.clear();
-    directory_ = std::vector<segment_ptr>{};
-    segment_bytes_ = depth_ = 0;
-  } else if (is_sparse(segment)) {
-    shrink(segment);
-  }
+  // A last small segment stays, as a queue that keeps running empty would else rebuild it for every element.
+  if (--size_ == 0 && depth_ > 0) return drop_segments();
+  if (is_sparse(segment)) shrink(segment);
+}
+
+void untyped_table::drop_segments() {
+  by_deadline_.clear();
+  directory_ = std::vector<segment_ptr>{};
+  segment_bytes_ = depth_ = 0;
 }
 
 void untyped_table::note_deadline(std::uint64_t hash, const void* entry, unix_ms due_at) {

@@ -42,14 +42,13 @@ class untyped_table {
   /// No entry is due before this. It may be too early, but never too late.
   unix_ms earliest_deadline() const { return by_deadline_.empty() ? never : by_deadline_.begin()->first; }
 
-  /// Starts to load the buckets that a search for `hash` reads first.
-  void prefetch_bucket(std::uint64_t hash) const {
-    if (empty()) return;
+  /// What a search for `hash` reads first, for prefetching. Null if the table is empty.
+  const table_bucket* home_bucket(std::uint64_t hash) const {
+    if (empty()) return nullptr;
     const table_segment& segment = segment_at(position_of(hash));
-    const std::size_t home = segment.home_of(position_of(hash));
-    platform::prefetch(&segment.bucket(home));
-    platform::prefetch(&segment.bucket(segment.after(home)));
+    return &segment.bucket(segment.home_of(position_of(hash)));
   }
+  void prefetch_bucket(std::uint64_t hash) const { platform::prefetch_ends(home_bucket(hash), 2 * sizeof(table_bucket)); }
 
   /// Makes room for `count` entries at once, if the table is empty.
   void reserve(std::size_t count);
@@ -88,7 +87,7 @@ class untyped_table {
     void* entry = nullptr;
     std::uint64_t removals = 0;
   };
-  using recent_searches = std::array<recent_search, 128>;
+  using recent_searches = std::array<recent_search, 256>;
 
   struct hashed_entry {
     std::uint64_t hash;
@@ -96,6 +95,7 @@ class untyped_table {
     unix_ms due_at;
   };
 
+  void drop_segments();
   void grow(table_segment& full);
   void shrink(table_segment& sparse);
   /// Appends a segment's entries to `entries` and takes it off the books; `install` then replaces it.

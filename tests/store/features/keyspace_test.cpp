@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(keys_and_strings_of_every_layout_keep_their_bytes_and_are_c
       BOOST_TEST(server.parts().keys.heap_bytes() > key_size + size);
     }
     client.call({"DEL", key});
-    BOOST_TEST(server.parts().keys.heap_bytes() == 0U);
+    BOOST_TEST(server.parts().keys[0].table().record_bytes == 0U);
   }
 }
 

@@ -77,7 +77,7 @@ BOOST_AUTO_TEST_CASE(packing_changes_no_data_and_then_releases_memory) {
   BOOST_TEST(client("GET text\nLRANGE list 0 -1\nHGETALL hash") == "'v' ['a' 'b'] ['f' 'v']");
   server.advance(5s);
   BOOST_TEST(client("DEL list\nDBSIZE") == ":1 :0");
-  BOOST_TEST(server.parts().keys.heap_bytes() == 0U);
+  BOOST_TEST(server.parts().keys[0].table().record_bytes == 0U);
 }
 
 BOOST_AUTO_TEST_CASE(an_endless_transaction_is_closed) {
