@@ -73,7 +73,7 @@ void connection::execute() {
   if (closed_) return;
   paused_by_ = run_requests(sealed_.size());
   // A client that has gone must not be served an element that it will never see.
-  if (input_ended_ && state() == session_state::blocked) set_state(session_state::closing);
+  if (input_ended_ && waits_idly()) set_state(session_state::closing);
 }
 
 void connection::resume() {

@@ -37,7 +37,7 @@ std::string refusal_text(const denial& denied, const call& incoming) {
 /// `rules` as a settings file must spell them.
 std::string quote_words(std::string_view rules) {
   std::string line;
-  for (const std::string_view word : split(rules)) line += (line.empty() ? "" : " ") + proto::quote_word(word);
+  for (const std::string_view word : split(rules)) line.append(line.empty() ? "" : " ").append(proto::quote_word(word));
   return line;
 }
 

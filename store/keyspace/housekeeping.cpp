@@ -48,7 +48,14 @@ void housekeeping::start() {
 void housekeeping::start_expiry_if_due() {
   if (expiring_ || std::ranges::none_of(keys_.databases(), &database::has_expired_keys)) return;
   expiring_ = true;
+  left_by_last_slice_ = keys_with_deadline();
   schedule_.run_in_slices([this](const time_slice& slice) { return expiring_ = expire_slice(slice); });
+}
+
+std::size_t housekeeping::keys_with_deadline() const {
+  std::size_t total = 0;
+  for (const database& each : keys_.databases()) total += each.table().keys_with_deadline;
+  return total;
 }
 
 bool housekeeping::expire_slice(const time_slice& slice) {
@@ -61,8 +68,12 @@ bool housekeeping::expire_slice(const time_slice& slice) {
       ++idle;
       continue;
     }
-    if (keys_.state().removal_holds > 0) return false;
-    if (slice.used_up()) return true;
+    if (keys_.state().removal_holds > 0 || keys_.state().sweep_holds > 0) return false;
+    // Busy clients can add more short-lived keys in a turn than a slice removes, so it also keeps pace with those.
+    if (slice.used_up() && keys_with_deadline() <= left_by_last_slice_) {
+      left_by_last_slice_ = keys_with_deadline();
+      return true;
+    }
     next.remove_some_expired();
     idle = 0;
   }

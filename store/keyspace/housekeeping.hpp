@@ -22,6 +22,7 @@ class housekeeping {
 
  private:
   void start_expiry_if_due();
+  std::size_t keys_with_deadline() const;
   bool expire_slice(const time_slice& slice);
   void age_access_times();
   void write_statistics(info_writer& out) const;
@@ -33,6 +34,7 @@ class housekeeping {
   bool active_expiry_ = true;
   bool expiring_ = false;
   std::size_t next_to_expire_ = 0;
+  std::size_t left_by_last_slice_ = 0;
   unix_ms last_aged_ = 0;
   std::vector<std::uint64_t> ageing_cursors_;
 };

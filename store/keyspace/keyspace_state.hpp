@@ -33,6 +33,8 @@ struct keyspace_state {
   bool replaying = false;
   /// While above zero, as when writes are paused, an expired key is hidden from reads but not removed.
   int removal_holds = 0;
+  /// While above zero, expired keys are not looked for, but one that a command meets is still removed.
+  int sweep_holds = 0;
   /// Off during the commands of a client that asked not to count as a use of its keys.
   bool touching = true;
   access_clock access{};

@@ -1,5 +1,7 @@
 #include "store/memory/memory_limit.hpp"
 
+#include <algorithm>
+
 #include "store/core.hpp"
 
 namespace strandkv::store {
@@ -17,7 +19,8 @@ memory_limit::memory_limit(core& parts, memory_meter& meter)
               {"volatile-lru", "volatile-lfu", "volatile-random", "volatile-ttl", "volatile-lrm", "allkeys-lru",
                "allkeys-lfu", "allkeys-random", "allkeys-lrm", "noeviction"}},
       samples_{parts.settings,
-               {.name = "maxmemory-samples", .summary = "Twice this many keys are looked at for each that is evicted."},
+               {.name = "maxmemory-samples",
+                .summary = "This many keys, and two more, are looked at for each that is evicted."},
                {.initial = 5, .min = 1, .max = 64}},
       log_factor_{
           parts.settings,
@@ -46,7 +49,7 @@ refusal memory_limit::apply_settings() {
   if (name.ends_with("lfu")) order = eviction_order::least_frequent;
   if (name.ends_with("random")) order = eviction_order::random;
   if (name.ends_with("ttl")) order = eviction_order::soonest_deadline;
-  victims_.set_policy(order, name.starts_with("volatile"), 2 * static_cast<std::size_t>(*samples_));
+  victims_.set_policy(order, name.starts_with("volatile"), static_cast<std::size_t>(*samples_) + 2);
   parts_.keys.state().access.set_rules({.frequency = order == eviction_order::least_frequent,
                                         .writes_only = name.ends_with("lrm"),
                                         .log_factor = *log_factor_,
@@ -85,31 +88,36 @@ bool memory_limit::make_room() {
   if (*policy_ == policy::noeviction) return false;
   if (data.removal_holds > 0 || data.replaying) return true;
 
-  // Nearly always one or two keys are enough, and the clock need not be read.
-  constexpr std::size_t keys_between_looks = 32;
-  std::optional<time_slice> slice;
-  for (std::size_t evicted = 1; is_exceeded(); ++evicted) {
-    if (!evict_one()) return false;
-    if (evicted % keys_between_looks != 0) continue;
-    if (!slice) slice.emplace();
-    if (!slice->used_up()) continue;
-    if (!std::exchange(evicting_in_background_, true)) {
-      parts_.schedule.run_in_slices([this](const time_slice& /*own*/) {
-        evicting_in_background_ = false;
-        make_room();
-        return false;
-      });
+  // Going a thousandth below the limit evicts a run of victims while they are still in the cache from their choosing.
+  constexpr std::size_t most_bytes_between_looks = std::size_t{32} * 1024;
+  const auto limit = static_cast<std::size_t>(*limit_);
+  const time_slice slice;
+  while (is_exceeded()) {
+    if (slice.used_up()) {
+      go_on_in_background();
+      break;
     }
-    break;
+    if (!evict(std::min(meter_.used() - limit + limit / 1024, most_bytes_between_looks))) return false;
   }
   return true;
 }
 
-bool memory_limit::evict_one() {
-  const std::optional<victim_picker::victim> victim = victims_.next();
-  if (!victim) return false;
-  key_editor key = parts_.keys[victim->database].edit(victim->key);
-  if (key.exists()) {
+void memory_limit::go_on_in_background() {
+  if (std::exchange(evicting_in_background_, true)) return;
+  parts_.schedule.run_in_slices([this](const time_slice& /*own*/) {
+    evicting_in_background_ = false;
+    make_room();
+    return false;
+  });
+}
+
+bool memory_limit::evict(std::size_t bytes) {
+  for (std::size_t freed = 0; freed < bytes;) {
+    const std::optional<victim_picker::victim> victim = victims_.next();
+    if (!victim) return freed > 0;
+    key_editor key = parts_.keys[victim->database].edit(victim->key);
+    if (!key.exists()) return true;
+    freed += key.current()->heap_bytes();
     key.drop(event_class::evicted, "evicted");
     ++evicted_keys_;
   }

@@ -33,7 +33,9 @@ class memory_limit final : private command_gate {
   /// Evicts for a slice, and goes on in the background if that was not enough. False if nothing can be evicted.
   bool make_room();
   bool make_room_before(session& client);
-  bool evict_one();
+  void go_on_in_background();
+  /// False if there was nothing to evict.
+  bool evict(std::size_t bytes);
 
   core& parts_;
   memory_meter& meter_;

@@ -29,7 +29,7 @@ std::size_t victim_picker::eligible_in(const database& each) const {
 }
 
 bool victim_picker::choose_more() {
-  constexpr std::size_t victims_per_sweep = 32;
+  constexpr std::size_t victims_per_sweep = 64;
   std::size_t eligible = 0;
   for (const database& each : keys_.databases()) eligible += eligible_in(each);
   if (eligible == 0) return false;
@@ -61,8 +61,7 @@ void victim_picker::sweep(database& swept, std::size_t count) {
   const auto visit = [&](const record& key) { consider(swept, key); };
   const std::size_t enough = candidates_.size() + std::min(count, eligible_in(swept));
   while (candidates_.size() < enough) {
-    cursor = only_with_deadline_ ? records.scan_deadlines(cursor, visit)
-                                 : records.scan(cursor, enough - candidates_.size(), visit);
+    cursor = only_with_deadline_ ? records.scan_deadlines(cursor, visit) : records.scan_segment(cursor, visit);
   }
 }
 

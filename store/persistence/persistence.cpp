@@ -74,7 +74,9 @@ refusal persistence::close() {
   stages_->start.abandon();
   saving_.runner().cancel();
   parts_.host.wait_for_background(worker_lane::snapshot);
-  return stages_->log.close();
+  refusal failure = stages_->log.close();
+  saving_.release_file();
+  return failure;
 }
 
 refusal persistence::reload_log() {

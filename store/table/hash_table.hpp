@@ -74,7 +74,16 @@ class hash_table final : public untyped_table {
     for (void* const entry : due) visit(*static_cast<Entry*>(entry));
   }
 
-  /// Like `scan`, but a segment at a time, and only for entries that have a deadline.
+  /// Visits the whole segment that `cursor` is in, which spares hashing the keys, and returns the next one's cursor.
+  template <class Visit>
+  std::uint64_t scan_segment(std::uint64_t cursor, const Visit& visit) const {
+    std::vector<void*> found;
+    cursor = untyped_table::scan_segment(cursor, found);
+    for (void* const entry : found) visit(*static_cast<Entry*>(entry));
+    return cursor;
+  }
+
+  /// The same, for only the entries that have a deadline.
   template <class Visit>
   std::uint64_t scan_deadlines(std::uint64_t cursor, const Visit& visit) {
     std::vector<void*> found;

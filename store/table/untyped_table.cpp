@@ -32,17 +32,31 @@ void append_entries(const table_bucket& bucket, std::vector<void*>& entries) {
   }
 }
 
+void append_entries(const table_segment& segment, std::vector<void*>& entries) {
+  // Whether a slot is taken cannot be predicted, so each is copied and only the count depends on it.
+  const std::size_t first = entries.size();
+  entries.resize(first + segment.size() + 1);
+  void** next = entries.data() + first;
+  for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
+    for (void* const entry : segment.bucket(index).entries) {
+      *next = entry;
+      next += entry != nullptr ? 1 : 0;
+    }
+  }
+  entries.pop_back();
+  for (const void* const entry : std::span{entries}.subspan(first)) platform::prefetch(entry);
+}
+
 }  // namespace
 
 untyped_table::~untyped_table() {
   std::vector<void*> entries;
-  for (std::uint64_t position = 0; !empty() && position < end_of_positions;) {
-    const table_segment& segment = segment_at(position);
+  std::uint64_t cursor = 0;
+  do {
     entries.clear();
-    for (std::size_t index = 0; index < segment.bucket_count(); ++index) append_entries(segment.bucket(index), entries);
+    cursor = scan_segment(cursor, entries);
     for (void* const entry : entries) access_.destroy(entry);
-    position = segment.end_position();
-  }
+  } while (cursor != 0);
 }
 
 void untyped_table::reserve(std::size_t count) {
@@ -128,6 +142,12 @@ void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
     if (due_at <= now) due.push_back(entry);
     return due_at <= now;
   });
+}
+
+std::uint64_t untyped_table::scan_segment(std::uint64_t cursor, std::vector<void*>& found) const {
+  if (empty()) return 0;
+  append_entries(segment_at(cursor), found);
+  return segment_at(cursor).end_position() % end_of_positions;
 }
 
 std::uint64_t untyped_table::scan_deadlines(std::uint64_t cursor, std::vector<void*>& found) {
@@ -224,8 +244,7 @@ void untyped_table::shrink(table_segment& sparse) {
 
 void untyped_table::retire(table_segment& segment, std::vector<hashed_entry>& entries) {
   std::vector<void*> own;
-  own.reserve(segment.size());
-  for (std::size_t index = 0; index < segment.bucket_count(); ++index) append_entries(segment.bucket(index), own);
+  append_entries(segment, own);
   entries.reserve(entries.size() + own.size());
   for (void* const entry : own) {
     entries.push_back({.hash = hash_of(access_.key(entry)),

@@ -48,7 +48,9 @@ class untyped_table {
     const table_segment& segment = segment_at(position_of(hash));
     return &segment.bucket(segment.home_of(position_of(hash)));
   }
-  void prefetch_bucket(std::uint64_t hash) const { platform::prefetch_ends(home_bucket(hash), 2 * sizeof(table_bucket)); }
+  void prefetch_bucket(std::uint64_t hash) const {
+    platform::prefetch_ends(home_bucket(hash), 2 * sizeof(table_bucket));
+  }
 
   /// Makes room for `count` entries at once, if the table is empty.
   void reserve(std::size_t count);
@@ -64,6 +66,7 @@ class untyped_table {
   void replace(std::uint64_t hash, const void* old, void* entry);
   void note_deadline(std::uint64_t hash, const void* entry, unix_ms due_at);
   std::uint64_t scan(std::uint64_t cursor, std::size_t count, std::vector<void*>& found) const;
+  std::uint64_t scan_segment(std::uint64_t cursor, std::vector<void*>& found) const;
   std::uint64_t scan_deadlines(std::uint64_t cursor, std::vector<void*>& found);
   void take_due(unix_ms now, std::vector<void*>& due);
   void* random_entry(random_source& random) const;

@@ -85,6 +85,18 @@ BOOST_AUTO_TEST_CASE(a_client_that_vanishes_is_forgotten_and_takes_no_element) {
   BOOST_TEST(client("LLEN q") == ":1");
 }
 
+BOOST_AUTO_TEST_CASE(a_client_that_leaves_during_a_pause_takes_its_write_along) {
+  client("CLIENT PAUSE 1000 WRITE");
+  {
+    socket_client leaving{io, server};
+    leaving("PING");
+    leaving.send("SET k v\r\n");
+  }
+  wait_for_clients(1);
+  client("CLIENT UNPAUSE");
+  BOOST_TEST(client("EXISTS k") == ":0");
+}
+
 BOOST_AUTO_TEST_CASE(a_timeout_needs_no_traffic) {
   client.send("BLPOP q 0.001\r\n");
   server.wait_until([](store::core& parts) {

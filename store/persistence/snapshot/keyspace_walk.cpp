@@ -29,7 +29,7 @@ bool keyspace_walk::source::save_before_change(record& unsaved) {
   if (walk.save_if_small(*this, unsaved)) return true;
   // Removing expired fields would copy the hash, so expiry rests until it is written.
   if (walk.keys_.has_passed(unsaved.field_deadline())) {
-    if (!std::exchange(walk.freeze(*this, unsaved).holds_expiry, true)) ++walk.keys_.state().removal_holds;
+    if (!std::exchange(walk.freeze(*this, unsaved).holds_expiry, true)) ++walk.keys_.state().sweep_holds;
     walk.hurry(*this, unsaved);
   }
   return false;
@@ -178,7 +178,7 @@ void keyspace_walk::continue_frozen() {
 
 void keyspace_walk::thaw(frozen_map::iterator entry) {
   const auto& [key, state] = *entry;
-  if (state.holds_expiry) --keys_.state().removal_holds;
+  if (state.holds_expiry) --keys_.state().sweep_holds;
   if (state.adopted) {
     adopted_bytes_ -= key->heap_bytes();
     keys_.state().garbage.dispose(key);

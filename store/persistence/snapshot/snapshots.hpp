@@ -52,6 +52,9 @@ class snapshots final : private command_gate, private key_observer {
   /// The data is now what was loaded.
   void note_loaded(const rdb::load_statistics& loaded);
 
+  /// For a server that has stopped: lets another have the file.
+  void release_file() { claim_.reset(); }
+
  private:
   /// Attached while the last save has failed.
   verdict check(const call& incoming) override;

@@ -66,6 +66,15 @@ BOOST_AUTO_TEST_CASE(idle_time_outlasts_the_range_of_its_seconds) {
   BOOST_TEST(std::abs(std::stoll(client.ask("OBJECT IDLETIME k").text) - 360'090) < 2048);
 }
 
+BOOST_AUTO_TEST_CASE(a_key_that_a_command_meets_is_logged_as_gone_while_sweeping_is_held) {
+  client("SADD old x\nPEXPIRE old 5");
+  server.effects();
+  ++server.parts().keys.state().sweep_holds;
+  server.advance(6ms);
+  BOOST_TEST(client("DBSIZE\nSCARD old") == ":1 :0");
+  BOOST_TEST(server.effects() == "['DEL' 'old']");
+}
+
 BOOST_AUTO_TEST_CASE(a_pattern_of_many_stars_is_matched_at_once) {
   std::string pattern;
   for (int star = 0; star < 200; ++star) pattern += "a*";

@@ -107,7 +107,7 @@ BOOST_AUTO_TEST_CASE(the_file_is_the_data_at_the_start_whatever_follows) {
       }
       run.write_all();
       run.files->capacity = std::numeric_limits<std::size_t>::max();
-      BOOST_TEST(run.server.parts().keys.state().removal_holds == 0);
+      BOOST_TEST(run.server.parts().keys.state().sweep_holds == 0);
       if (!fails) BOOST_TEST_REQUIRE(run.saved_fingerprint() == at_start);
     }
   }
