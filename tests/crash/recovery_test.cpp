@@ -128,6 +128,12 @@ BOOST_AUTO_TEST_CASE(a_command_that_cannot_be_replayed_stops_the_start) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_command_on_a_key_that_was_never_logged_is_skipped) {
+  replace_log(plain_log({"RENAME unlogged other", "SET k kept"}));
+  start();
+  BOOST_TEST(run("GET k") == "'kept'");
+}
+
 BOOST_AUTO_TEST_CASE(a_missing_file_or_manifest_stops_the_start) {
   log_three_batches();
   const std::string listed = disk->content(manifest_file);

@@ -58,7 +58,7 @@ BOOST_AUTO_TEST_CASE(nested_calls_are_checked) {
 
 BOOST_AUTO_TEST_CASE(a_server_without_them_can_load_their_log) {
   const scratch_folder folder;
-  start({.folder = folder.path(), .settings = {{"save", ""}, {"appendonly", "yes"}}, .commands = {move_one()}});
+  start({.folder = folder.path(), .commands = {move_one()}});
   ask({"move.one", "a", "b"});
   stop();
   start({.folder = folder.path()});

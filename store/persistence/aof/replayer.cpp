@@ -11,6 +11,11 @@ bool belongs_in_a_log(const command& target) {
          target.spec.group == command_group::scripting || target.spec.name == "select" || target.spec.name == "ping";
 }
 
+/// A script may keep its writes out of the log, and a logged command may then use their keys.
+bool comes_from_a_missing_key(std::string_view error) {
+  return error == errors::no_such_key || error.starts_with("NOGROUP ") || error == "ERR index out of range";
+}
+
 }  // namespace
 
 refusal replayer::run_some() {
@@ -36,7 +41,10 @@ refusal replayer::run_current() {
   parts_.calls.run({*this, *target, words, call_origin::replay}, replies());
   if (!replies().error_code().empty()) {
     const std::string reply = output().take();
-    return fmt::format("'{}' fails with \"{}\"", word, std::string_view{reply}.substr(1, reply.find('\r') - 1));
+    const std::string_view error = std::string_view{reply}.substr(1, reply.find('\r') - 1);
+    if (!comes_from_a_missing_key(error)) return fmt::format("'{}' fails with \"{}\"", word, error);
+    parts_.log.warning("A logged '{}' is skipped, as it fails with \"{}\"", word, error);
+    replies().forget_error();
   }
   output().clear();
   return std::nullopt;
