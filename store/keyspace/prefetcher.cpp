@@ -47,7 +47,9 @@ void prefetcher::finish() {
   });
   take_trip(1);
   for (unsigned step = 0; !wanted_.empty(); ++step) {
-    advance([step](const wanted_key& key) { return static_cast<const collection*>(key.next)->prefetch(step, key.element); });
+    advance([step](const wanted_key& key) {
+      return static_cast<const collection*>(key.next)->prefetch(step, key.element);
+    });
   }
 }
 

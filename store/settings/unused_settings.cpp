@@ -21,7 +21,8 @@ class word_setting final : public value_setting<std::string_view> {
 
  private:
   refusal parse(std::string_view text) override {
-    if (row_.kind == unused_setting::type::refused && !text.empty()) return fmt::format("not supported. {}", spec().summary);
+    if (row_.kind == unused_setting::type::refused && !text.empty())
+      return fmt::format("not supported. {}", spec().summary);
     const std::vector<std::string_view> words = row_.values.empty() ? std::vector{row_.values} : split(row_.values);
     std::size_t index = 0;
     refusal refused = parse_choice(parse_byte_count(text) == 0 ? "0" : text, words, index);
@@ -37,7 +38,8 @@ std::unique_ptr<setting> declare_unused(setting_registry& registry, setting_spec
   using enum unused_setting::type;
   spec.many_words = row.kind == list || row.kind == refused;
   // What is refused or ignored may still be a password.
-  spec.secret = row.kind == refused || spec.name.ends_with("pass") || spec.name.ends_with("auth") || spec.name == "masteruser";
+  spec.secret =
+      row.kind == refused || spec.name.ends_with("pass") || spec.name.ends_with("auth") || spec.name == "masteruser";
   if (row.kind == flag) return std::make_unique<flag_setting>(registry, spec, row.values == "yes");
   if (row.kind == number) return std::make_unique<integer_setting>(registry, spec, row.range);
   if (row.kind == text || row.kind == list)

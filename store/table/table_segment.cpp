@@ -14,9 +14,7 @@ constexpr std::uint64_t saturated = 0xff;
 }  // namespace
 
 table_segment::table_segment(std::uint64_t first_position, unsigned depth, std::size_t bucket_count)
-    : bucket_count_{static_cast<std::uint32_t>(bucket_count)},
-      depth_{depth},
-      first_position_{first_position} {
+    : bucket_count_{static_cast<std::uint32_t>(bucket_count)}, depth_{depth}, first_position_{first_position} {
   for (std::size_t first = 0; first < bucket_count; first += block_buckets) {
     blocks_[first / block_buckets] = std::make_unique<table_bucket[]>(std::min(bucket_count - first, block_buckets));
   }
