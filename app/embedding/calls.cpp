@@ -32,7 +32,7 @@ bool detail::offer_back(const operation_ptr& call) {
 }
 
 session::session(server& owner) : executor_{owner.get_executor()}, target_{owner.target_} {
-  target_.session = target_.clients.lock()->new_key();
+  if (const std::shared_ptr<app::local_clients> clients = target_.clients.lock()) target_.session = clients->new_key();
 }
 
 session& session::operator=(session&& other) noexcept {
