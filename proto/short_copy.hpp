@@ -8,7 +8,7 @@ namespace strandkv::proto {
 
 /// Copies `bytes` to `out`, which they must not overlap, and returns the end of the copy.
 /// Most keys and values are so short that a call to memcpy would cost more than the copying.
-inline char* short_copy(char* out, std::string_view bytes) {
+[[gnu::always_inline]] inline char* short_copy(char* out, std::string_view bytes) {
   const std::size_t size = bytes.size();
   const auto both_ends = [&]<std::size_t Width>() {
     std::memcpy(out, bytes.data(), Width);
@@ -30,7 +30,7 @@ inline char* short_copy(char* out, std::string_view bytes) {
 }
 
 /// Likewise for comparing.
-inline bool short_equal(std::string_view left, std::string_view right) {
+[[gnu::always_inline]] inline bool short_equal(std::string_view left, std::string_view right) {
   const std::size_t size = left.size();
   const auto both_ends = [&]<std::size_t Width>() {
     return std::memcmp(left.data(), right.data(), Width) == 0 &&

@@ -26,6 +26,8 @@ struct call {
   const command& target;
   arguments words;
   call_origin origin;
+  /// False if its time is to count with the next call, which is of the same command.
+  bool timed = true;
 };
 
 struct verdict {

@@ -60,6 +60,8 @@ enum class command_flag : std::uint32_t {
   while_subscribed = 1U << 20U,
   /// Its subcommands are not commands of their own to COMMAND, ACL and the statistics, as with DEBUG.
   private_subcommands = 1U << 21U,
+  /// With short arguments it takes well under a microsecond, whatever the data.
+  instant = 1U << 22U,
 };
 template <>
 inline constexpr bool is_bit_flags<command_flag> = true;

@@ -25,7 +25,7 @@ void dispatcher::begin_batch() {
   batch_start_ = last_tick_ = platform::ticks();
 }
 
-void dispatcher::submit(session& client, const command* target, arguments words) {
+void dispatcher::submit(session& client, const command* target, arguments words, bool timed) {
   reply_writer& reply = client.replies();
   client.begin_reply();
   client.last_command = target;
@@ -33,7 +33,7 @@ void dispatcher::submit(session& client, const command* target, arguments words)
     refuse(client, nullptr, reply, describe_unknown(words));
   } else if (!target->takes(words)) {
     refuse(client, target, reply, errors::wrong_arity(target->counted_as().spec.name));
-  } else if (const call incoming{client, *target, words, call_origin::client}; admit(incoming, reply)) {
+  } else if (const call incoming{client, *target, words, call_origin::client, timed}; admit(incoming, reply)) {
     if (client.transaction.open && !target->is(command_flag::never_queued)) {
       enqueue(incoming);
     } else if (has(target->spec.flags | client.transaction.flags, runs_script) && !suspended_) {
@@ -143,7 +143,7 @@ void dispatcher::run(const call& accepted, reply_writer& reply) {
     data.effects.add(accepted.client.database, accepted.words);
   }
 
-  last_tick_ = platform::ticks();
+  if (accepted.timed) last_tick_ = platform::ticks();
   command_statistics& counted = accepted.target.counted_as().statistics;
   if (count_error(reply)) ++counted.failed_calls;
   // A blocked command counts once, when it ends.

@@ -36,7 +36,7 @@ class dispatcher {
 
   /// A client's command; `target` is what the table found for `words`. Unless the session is `deferred` afterwards,
   /// the command is taken: refused, queued, answered, blocked or suspended.
-  void submit(session& client, const command* target, arguments words);
+  void submit(session& client, const command* target, arguments words, bool timed = true);
   /// Runs a command for the one that is running: for EXEC or a script. The gates apply.
   void call_nested(const call& nested, reply_writer& reply);
   /// Runs a blocked client's command again. The gates apply.

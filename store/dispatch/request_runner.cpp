@@ -57,7 +57,7 @@ request_runner::result request_runner::run_batch(session& client, proto::request
       if (next.target == nullptr && looks_like_http(words[0])) {
         client.set_state(session_state::killed);
       } else {
-        calls_.submit(client, next.target, words);
+        calls_.submit(client, next.target, words, !is_timed_with_next(next, consumed));
       }
     }
     if (client.state() != session_state::deferred) consumed = next.end;
@@ -86,6 +86,16 @@ proto::parse_result::kind request_runner::parse_batch(const session& client, pro
     batch_.push_back({.first_word = first_word, .word_count = words.size(), .end = end, .target = target});
   }
   return proto::parse_result::kind::complete;
+}
+
+bool request_runner::is_timed_with_next(const request& parsed, std::size_t start) const {
+  // Reading the clock takes a noticeable part of an instant command, so a run of one such command is timed in eights.
+  constexpr std::size_t run_length = 8;
+  constexpr std::size_t longest_short_request = 256;
+  const auto following = static_cast<std::size_t>(&parsed - batch_.data()) + 1;
+  if (following % run_length == 0 || following == batch_.size() || parsed.target == nullptr) return false;
+  return batch_[following].target == parsed.target && parsed.target->is(command_flag::instant) &&
+         batch_[following].end - start <= 2 * longest_short_request;
 }
 
 const command* request_runner::find_target(arguments words) const {

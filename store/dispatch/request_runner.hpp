@@ -43,6 +43,7 @@ class request_runner {
   };
 
   proto::parse_result::kind parse_batch(const session& client, proto::request_parser& parser, std::string_view input);
+  bool is_timed_with_next(const request& parsed, std::size_t start) const;
   const command* find_target(arguments words) const;
   void prefetch_keys(const session& client) const;
   arguments words_of(const request& parsed) const {

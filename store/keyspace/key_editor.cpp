@@ -9,12 +9,8 @@
 namespace strandkv::store {
 
 key_editor::key_editor(keyspace_state& state, key_table& table, std::size_t database, std::string_view key)
-    : state_{state},
-      table_{table},
-      database_{database},
-      key_{key},
-      hash_{table.records.hash_of(key)},
-      record_{table.records.find(hash_, key)} {
+    : state_{state}, table_{table}, database_{database}, key_{key}, record_{table.records.expected(key)} {
+  if (!exists()) record_ = table.records.find(hash(), key);
   if (!exists()) return;
   if (table_.snapshot != nullptr && record_->snapshot_mark() != table_.snapshot_mark) {
     awaits_snapshot_ = !table_.snapshot->save_before_change(*record_);
@@ -39,7 +35,7 @@ key_editor::~key_editor() {
   table_.record_bytes += (exists() ? record_->heap_bytes() : 0) - counted_bytes_;
   if (!exists()) return;
   if (record_->field_deadline() != never) ++table_.keys_with_field_deadlines;
-  if (record_->due_at() < indexed_deadline_) table_.records.note_deadline(hash_, record_);
+  if (record_->due_at() < indexed_deadline_) table_.records.note_deadline(hash(), record_);
 }
 
 void key_editor::assign_text(std::string_view text, unix_ms deadline) {
@@ -138,17 +134,17 @@ record* key_editor::exchange(record* fresh) {
   record* const old = std::exchange(record_, fresh);
   if (old != nullptr && old->has_deadline()) --table_.keys_with_deadline;
   if (fresh == nullptr) {
-    table_.records.erase(hash_, old);
+    table_.records.erase(hash(), old);
     return old;
   }
   if (fresh->has_deadline()) ++table_.keys_with_deadline;
   fresh->set_snapshot_mark(table_.snapshot_mark);
   if (old != nullptr) {
     fresh->set_access_stamp(old->access_stamp());
-    table_.records.replace(hash_, old, fresh);
+    table_.records.replace(hash(), old, fresh);
   } else {
     state_.access.note_creation(*fresh);
-    table_.records.insert(hash_, fresh);
+    table_.records.insert(hash(), fresh);
     indexed_deadline_ = fresh->due_at();
     announce(event_class::new_key, "new");
   }

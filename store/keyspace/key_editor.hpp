@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -96,6 +97,11 @@ class key_editor {
   void own_value() {
     if (awaits_snapshot_) replace_with(record::with_value(key_, deadline(), record_->copy_value()));
   }
+  /// A change in place of a prefetched key needs none.
+  std::uint64_t hash() {
+    if (!hash_) hash_ = table_.records.hash_of(key_);
+    return *hash_;
+  }
   void write_text(std::string_view text, unix_ms deadline);
   /// Puts `fresh`, which may be null, in the place of the current record, which it returns.
   record* exchange(record* fresh);
@@ -105,7 +111,7 @@ class key_editor {
   key_table& table_;
   std::size_t database_;
   std::string_view key_;
-  std::uint64_t hash_;
+  std::optional<std::uint64_t> hash_;
   record* record_;
   bool awaits_snapshot_ = false;
   /// What the table's counts and its index of deadlines know of the record.

@@ -26,7 +26,9 @@ template <class Step>
 void prefetcher::advance(const Step& goes_on) {
   auto kept = wanted_.begin();
   for (wanted_key& key : wanted_) {
-    if (goes_on(key)) *kept++ = key;
+    if (!goes_on(key)) continue;
+    if (&*kept != &key) *kept = key;
+    ++kept;
   }
   wanted_.erase(kept, wanted_.end());
 }
@@ -34,7 +36,7 @@ void prefetcher::advance(const Step& goes_on) {
 void prefetcher::finish() {
   // One key in five has spilled into the next bucket.
   take_trip(2 * sizeof(table_bucket));
-  advance([this](wanted_key& key) { return (key.next = records_.expect(key.hash)) != nullptr; });
+  advance([this](wanted_key& key) { return (key.next = records_.expect(key.hash, key.address)) != nullptr; });
   take_trip(usual_record_size);
   advance([](wanted_key& key) {
     const record& found = *static_cast<const record*>(key.next);

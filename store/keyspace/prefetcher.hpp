@@ -23,7 +23,7 @@ class prefetcher {
   /// `element` is what the command looks for inside the key's collection, if anything.
   void add(std::string_view key, std::string_view element) {
     const std::uint64_t hash = records_.hash_of(key);
-    wanted_.push_back({.next = records_.home_bucket(hash), .hash = hash, .element = element});
+    wanted_.push_back({.next = records_.home_bucket(hash), .hash = hash, .address = key.data(), .element = element});
   }
   void finish();
 
@@ -32,6 +32,7 @@ class prefetcher {
     /// Where the next trip goes.
     const void* next;
     std::uint64_t hash;
+    const char* address;
     std::string_view element;
   };
 

@@ -20,21 +20,27 @@ class hash_table final : public untyped_table {
  public:
   explicit hash_table(std::uint64_t seed = fresh_seed()) : untyped_table{access, seed} {}
 
-  Entry* find(std::string_view key) const { return find(hash_of(key), key); }
+  Entry* find(std::string_view key) const {
+    Entry* const known = expected(key);
+    return known != nullptr ? known : find(hash_of(key), key);
+  }
   Entry* find(std::uint64_t hash, std::string_view key) const {
-    const auto matches = [key](const Entry& entry) { return proto::short_equal(entry.key(), key); };
-    auto* const expected = static_cast<Entry*>(recall(hash));
-    return expected != nullptr && matches(*expected) ? expected : search(hash, matches);
+    return search(hash, [key](const Entry& entry) { return proto::short_equal(entry.key(), key); });
   }
   /// What `find` will most likely return, told without reading any entry. For prefetching.
   Entry* likely_entry(std::uint64_t hash) const {
     return search(hash, [](const Entry&) { return true; });
   }
-  /// The same, and a `find` that follows soon need not search again.
-  Entry* expect(std::uint64_t hash) {
+  /// The same, and a search for this very view of the key that follows soon needs no hash and no bucket.
+  Entry* expect(std::uint64_t hash, const char* key_address) {
     Entry* const likely = likely_entry(hash);
-    if (likely != nullptr) remember(hash, likely);
+    remember(key_address, likely);
     return likely;
+  }
+  /// The key's entry if `expect` foresaw it, or else null.
+  Entry* expected(std::string_view key) const {
+    auto* const guess = static_cast<Entry*>(recall(key.data()));
+    return guess != nullptr && proto::short_equal(guess->key(), key) ? guess : nullptr;
   }
 
   /// The key must be new.

@@ -71,14 +71,12 @@ class untyped_table {
   void take_due(unix_ms now, std::vector<void*>& due);
   void* random_entry(random_source& random) const;
 
-  void remember(std::uint64_t hash, void* entry) {
+  void remember(const char* key_address, void* entry) {
     if (!recent_) recent_ = std::make_unique<recent_searches>();
-    (*recent_)[hash % recent_->size()] = {.hash = hash, .entry = entry, .removals = removals_};
+    recent_at(key_address) = {.entry = entry, .removals = removals_};
   }
-  void* recall(std::uint64_t hash) const {
-    if (!recent_) return nullptr;
-    const recent_search& known = (*recent_)[hash % recent_->size()];
-    return known.hash == hash && known.removals == removals_ ? known.entry : nullptr;
+  void* recall(const char* key_address) const {
+    return recent_ && recent_at(key_address).removals == removals_ ? recent_at(key_address).entry : nullptr;
   }
 
  private:
@@ -86,11 +84,15 @@ class untyped_table {
 
   /// It holds only while no entry has left the table since.
   struct recent_search {
-    std::uint64_t hash = 0;
     void* entry = nullptr;
     std::uint64_t removals = 0;
   };
-  using recent_searches = std::array<recent_search, 256>;
+  using recent_searches = std::array<recent_search, 512>;
+
+  /// The keys of a batch lie one after another in the client's input, so they seldom share a place here.
+  recent_search& recent_at(const char* key_address) const {
+    return (*recent_)[reinterpret_cast<std::uintptr_t>(key_address) / 16 % recent_->size()];
+  }
 
   struct hashed_entry {
     std::uint64_t hash;

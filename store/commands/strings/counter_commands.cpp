@@ -35,7 +35,7 @@ constexpr command_declaration incr_command{incr,
                                             .since = "1.0.0",
                                             .group = command_group::string,
                                             .arity = 2,
-                                            .flags = flag::write | flag::denyoom | flag::fast,
+                                            .flags = flag::write | flag::denyoom | flag::fast | flag::instant,
                                             .keys = {key_at(1, key_use::modify)}}};
 
 void decr(command_context& context, arg_reader& args, reply_writer& reply) {
@@ -48,7 +48,7 @@ constexpr command_declaration decr_command{decr,
                                             .since = "1.0.0",
                                             .group = command_group::string,
                                             .arity = 2,
-                                            .flags = flag::write | flag::denyoom | flag::fast,
+                                            .flags = flag::write | flag::denyoom | flag::fast | flag::instant,
                                             .keys = {key_at(1, key_use::modify)}}};
 
 void incrby(command_context& context, arg_reader& args, reply_writer& reply) {
@@ -64,7 +64,7 @@ constexpr command_declaration incrby_command{incrby,
                                               .since = "1.0.0",
                                               .group = command_group::string,
                                               .arity = 3,
-                                              .flags = flag::write | flag::denyoom | flag::fast,
+                                              .flags = flag::write | flag::denyoom | flag::fast | flag::instant,
                                               .keys = {key_at(1, key_use::modify)}}};
 
 void decrby(command_context& context, arg_reader& args, reply_writer& reply) {
@@ -81,7 +81,7 @@ constexpr command_declaration decrby_command{decrby,
                                               .since = "1.0.0",
                                               .group = command_group::string,
                                               .arity = 3,
-                                              .flags = flag::write | flag::denyoom | flag::fast,
+                                              .flags = flag::write | flag::denyoom | flag::fast | flag::instant,
                                               .keys = {key_at(1, key_use::modify)}}};
 
 void incrbyfloat(command_context& context, arg_reader& args, reply_writer& reply) {

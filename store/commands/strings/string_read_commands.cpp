@@ -28,7 +28,7 @@ constexpr command_declaration get_command{get,
                                            .since = "1.0.0",
                                            .group = command_group::string,
                                            .arity = 2,
-                                           .flags = flag::readonly | flag::fast,
+                                           .flags = flag::readonly | flag::fast | flag::instant,
                                            .keys = {key_at(1, key_use::read)}}};
 
 void mget(command_context& context, arg_reader& args, reply_writer& reply) {

@@ -97,7 +97,7 @@ constexpr command_declaration set_command{
      .since = "1.0.0",
      .group = command_group::string,
      .arity = -3,
-     .flags = flag::write | flag::denyoom,
+     .flags = flag::write | flag::denyoom | flag::instant,
      .keys = {key_at(1, key_use::modify | key_use::variable_flags)},
      .find_keys = find_set_key}};
 
@@ -113,7 +113,7 @@ constexpr command_declaration setex_command{set_expiring<time_form::seconds>,
                                              .since = "2.0.0",
                                              .group = command_group::string,
                                              .arity = 4,
-                                             .flags = flag::write | flag::denyoom,
+                                             .flags = flag::write | flag::denyoom | flag::instant,
                                              .keys = {key_at(1, key_use::overwrite)}}};
 constexpr command_declaration psetex_command{set_expiring<time_form::milliseconds>,
                                              {.name = "psetex",
@@ -122,7 +122,7 @@ constexpr command_declaration psetex_command{set_expiring<time_form::millisecond
                                               .since = "2.6.0",
                                               .group = command_group::string,
                                               .arity = 4,
-                                              .flags = flag::write | flag::denyoom,
+                                              .flags = flag::write | flag::denyoom | flag::instant,
                                               .keys = {key_at(1, key_use::overwrite)}}};
 
 void getset(command_context& context, arg_reader& args, reply_writer& reply) {
@@ -152,7 +152,7 @@ constexpr command_declaration setnx_command{setnx,
                                              .since = "1.0.0",
                                              .group = command_group::string,
                                              .arity = 3,
-                                             .flags = flag::write | flag::denyoom | flag::fast,
+                                             .flags = flag::write | flag::denyoom | flag::fast | flag::instant,
                                              .keys = {key_at(1, key_use::ow | key_use::insert)}}};
 
 }  // namespace

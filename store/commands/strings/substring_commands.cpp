@@ -22,7 +22,7 @@ constexpr command_declaration strlen_command{string_length,
                                               .since = "2.2.0",
                                               .group = command_group::string,
                                               .arity = 2,
-                                              .flags = flag::readonly | flag::fast,
+                                              .flags = flag::readonly | flag::fast | flag::instant,
                                               .keys = {key_at(1, key_use::ro)}}};
 
 void getrange(command_context& context, arg_reader& args, reply_writer& reply) {
