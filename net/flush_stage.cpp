@@ -33,7 +33,7 @@ void flush_stage::run() {
   ++flushes_;
   requested_ = false;
   engine_.begin_flush();
-  // By index, as one client's commands can wake another.
+  // NOLINTNEXTLINE(modernize-loop-convert): one client's commands can wake another, which adds to the list.
   for (std::size_t index = 0; index < pending_.size(); ++index) pending_[index]->resume();
   hold_current(engine_.write_log());
   release_held();

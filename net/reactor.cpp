@@ -15,6 +15,7 @@ std::shared_ptr<reactor> reactor::create(const asio::any_io_executor& executor, 
 reactor::reactor(const asio::any_io_executor& executor, const store::engine_options& options)
     : strand_{executor}, engine_{*this, options} {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): cancelling a timer and joining our own threads do not fail.
 reactor::~reactor() {
   // The host may have dropped its loop with the server still running. The log is completed all the same.
   flush_.cancel();

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "proto/short_copy.hpp"
 
@@ -12,7 +11,8 @@ namespace {
 constexpr std::size_t max_header_length = 1 + max_integer_length + 2;
 
 char* put_line_end(char* out) {
-  std::memcpy(out, "\r\n", 2);
+  out[0] = '\r';
+  out[1] = '\n';
   return out + 2;
 }
 

@@ -19,7 +19,7 @@ std::string parse_all(std::string_view input, std::size_t step = SIZE_MAX, const
   std::string requests;
   std::string buffer;
   for (; !input.empty(); input.remove_prefix(std::min(step, input.size()))) {
-    buffer = buffer + std::string{input.substr(0, step)};
+    buffer = std::string{buffer}.append(input.substr(0, step));
     while (true) {
       parsed_words parsed;
       const parse_result found = parser.parse(buffer, limits, parsed);

@@ -170,6 +170,7 @@ std::vector<found_key> find_group_read_keys(arguments words) {
     if (args.accept("GROUP") || !args.accept("NOACK")) args.take<2>();
   }
   std::vector<found_key> keys;
+  keys.reserve(args.remaining() / 2);
   for (std::size_t index = 0; index < args.remaining() / 2; ++index) {
     keys.push_back({.index = words.size() - args.remaining() + index, .use = key_use::read});
   }

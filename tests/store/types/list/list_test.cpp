@@ -70,8 +70,11 @@ class modelled_list {
   void remove(const std::string& element, std::size_t limit, list_end from) {
     if (from == list_end::back) std::ranges::reverse(model_);
     std::size_t expected = 0;
-    std::erase_if(model_,
-                  [&](const std::string& held) { return held == element && expected < limit && ++expected > 0; });
+    std::erase_if(model_, [&](const std::string& held) {
+      if (held != element || expected == limit) return false;
+      ++expected;
+      return true;
+    });
     if (from == list_end::back) std::ranges::reverse(model_);
     BOOST_TEST_REQUIRE(items_.remove(element, limit, from) == expected);
   }

@@ -1,6 +1,7 @@
 #include "store/types/stream/consumer_group.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -33,7 +34,10 @@ std::vector<delivery> deliveries_in(const Index& index) {
 
 /// `model` is in the order of the changes.
 void check_group(const store::consumer_group& group, std::vector<delivery> model) {
-  std::ranges::stable_sort(model, {}, [](const delivery& each) { return each.owner.empty() ? -1 : each.time; });
+  std::multimap<std::int64_t, delivery> by_age;
+  for (const delivery& each : model) by_age.emplace(each.owner.empty() ? -1 : each.time, each);
+  model.clear();
+  for (const auto& [age, each] : by_age) model.push_back(each);
   BOOST_TEST_REQUIRE((deliveries_in(group.pending_by_age()) == model));
   std::ranges::sort(model, {}, &delivery::id);
   BOOST_TEST_REQUIRE((deliveries_in(group.pending()) == model));
@@ -78,6 +82,7 @@ BOOST_AUTO_TEST_CASE(all_indices_agree_with_a_list_under_random_changes) {
     }
     if (step % 20 != 0) continue;
     check_group(group, model);
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): copying is what is tested.
     const store::stream copy{log};
     check_group(*copy.find_group("workers"), model);
     BOOST_TEST_REQUIRE(copy.heap_bytes() == log.heap_bytes());

@@ -3,6 +3,7 @@
 #include <array>
 #include <iterator>
 #include <map>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -44,8 +45,8 @@ bool holds_the_same(const entry_log& log, const entry_model& model) {
     ++at;
   }
   if (at != log.end()) return false;
-  for (auto expected = model.rbegin(); expected != model.rend(); ++expected) {
-    if ((--at).id() != expected->first) return false;
+  for (const auto& expected : std::views::reverse(model)) {
+    if ((--at).id() != expected.first) return false;
   }
   return at == log.begin() && log.size() == model.size();
 }
