@@ -16,9 +16,14 @@ SOUND = [
 FAMILY = Family(
     pools={"payload": [*SOUND, *SOUND, SOUND[0][:-1] + b"!", "", "short"], "byte": [0, 5, 255, 256, -1]},
     commands=[
-        Command("RESTORE <key> (0|<milliseconds>) <payload> {[REPLACE] [IDLETIME <count>] [FREQ <byte>]}", weight=3),
-        "RESTORE <key> <unix_milliseconds> <payload> ABSTTL [REPLACE]",
-        "RESTORE-ASKING <key> 0 <payload> [REPLACE]",
+        # Not mutated, as that can give a time to live that overflows: Redis then drops the key, and we clamp it.
+        Command(
+            "RESTORE <key> (0|0|900000|-1|x) <payload> {[REPLACE] [IDLETIME <count>] [FREQ <byte>]} [FREQ | NONSENSE]",
+            weight=3,
+            mutate=False,
+        ),
+        Command("(RESTORE|RESTORE-ASKING) <key> 0 <payload> [REPLACE]", weight=2, mutate=False),
+        Command("RESTORE <key> <unix_milliseconds> <payload> ABSTTL [REPLACE]", mutate=False),
         "SET <key> <value> | (RPUSH|SADD) <key> <member>... | ZADD <key> <float> <member> | DEL <key>",
         Command("DUMP <key>", same_kind),
         Command("DEBUG DIGEST-VALUE <key>...", mutate=False),
