@@ -45,7 +45,10 @@ void connection::on_read(error_code error, std::size_t count) {
   if (!input_arrived(count)) return owner_.refuse_input(*this);
   // Even a read that completes no request needs a flush, as that starts the next read.
   wake();
+  const bool was_answered = !has_unsent_replies();
+  const std::uint64_t earlier_commands = commands_run;
   execute();
+  note_pace(was_answered && commands_run == earlier_commands + 1 && input_size() == 0);
 }
 
 void connection::execute() {
@@ -84,7 +87,13 @@ bool connection::release(store::log_offset safe) {
   return !writing_ && !outbox_.sealed().empty();
 }
 
+void connection::after_replies() {
+  // While its reply waits for a sync, such a client sends nothing, and Asio's try would be a system call for nothing.
+  if (!awaits_reply_ || outbox_.sealed().empty()) read();
+}
+
 void connection::write() {
+  awaits_reply_ = false;
   if (output_ended_) return outbox_.sealed().clear();
   writing_ = true;
   // Nearly always the kernel takes everything at once, and the reactor is not involved.
@@ -118,6 +127,12 @@ void connection::on_handshake(error_code error) {
   if (const auto name = channel_.certified_name()) owner_.engine().log_in_by_certificate(*this, *name);
   shaking_hands_ = reading_ = writing_ = false;
   wake();
+}
+
+void connection::note_pace(bool came_alone) {
+  constexpr std::uint64_t convincing_run = 8;
+  lone_requests_ = came_alone ? lone_requests_ + 1 : 0;
+  awaits_reply_ = lone_requests_ >= convincing_run;
 }
 
 bool connection::can_run_again() const {

@@ -48,7 +48,7 @@ class connection final : public store::resp_session,
   bool release(store::log_offset safe) override;
   /// Asio tries a read at once before it waits. This late, that no longer delays a reply, and often finds the next
   /// request there already.
-  void after_replies() override { read(); }
+  void after_replies() override;
   void write();
   void on_written(error_code error, std::size_t count) override;
 
@@ -58,6 +58,7 @@ class connection final : public store::resp_session,
 
   /// Whether requests wait in the input, and what stopped them is over.
   bool can_run_again() const;
+  void note_pace(bool came_alone);
   bool has_unsent_replies() const { return !outbox_.sealed().empty() || !output().empty(); }
   bool is_finished() const;
 
@@ -70,6 +71,10 @@ class connection final : public store::resp_session,
   std::uint64_t bytes_received_ = 0;
   std::uint64_t bytes_sent_ = 0;
   std::uint64_t reads_ = 0;
+  /// How many requests in a row came alone, each after the reply to the last.
+  std::uint64_t lone_requests_ = 0;
+  /// The last request was one of a long run of those, and nothing has been written since.
+  bool awaits_reply_ = false;
   bool shaking_hands_ = false;
   /// At most one read and one write are under way at a time.
   bool reading_ = false;

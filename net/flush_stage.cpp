@@ -30,9 +30,9 @@ void flush_stage::run() {
   const store::log_offset barrier = engine_.write_log();
   assign_barriers(barrier);
   release_safe_replies();
-  for (const auto& client : current_) client->after_replies();
+  for (const auto& client : waiting_) client->after_replies();
   threads_.hand_over();
-  current_.clear();
+  std::erase_if(waiting_, [](const auto& client) { return !client->is_waiting_; });
 }
 
 void flush_stage::resume_clients() {
@@ -41,20 +41,19 @@ void flush_stage::resume_clients() {
 }
 
 void flush_stage::assign_barriers(store::log_offset barrier) {
+  // Holding a client back can wake another, which is for the next flush.
   current_.swap(pending_);
   clients_flushed_ += current_.size();
-  for (const auto& client : current_) {
+  for (auto& client : current_) {
     client->is_pending_ = false;
     client->hold_until(barrier);
-    if (!std::exchange(client->is_waiting_, true)) waiting_.push_back(client);
+    if (!std::exchange(client->is_waiting_, true)) waiting_.push_back(std::move(client));
   }
+  current_.clear();
 }
 
 void flush_stage::release_safe_replies() {
-  std::erase_if(waiting_, [this](const std::shared_ptr<flush_participant>& client) {
-    client->is_waiting_ = client->release(engine_.safe_offset());
-    return !client->is_waiting_;
-  });
+  for (const auto& client : waiting_) client->is_waiting_ = client->release(engine_.safe_offset());
 }
 
 void flush_stage::cancel() {
@@ -67,7 +66,6 @@ void flush_stage::finish() {
   assign_barriers(engine_.parts().effects.barrier());
   release_safe_replies();
   waiting_.clear();
-  current_.clear();
 }
 
 void flush_stage::write_statistics(store::info_writer& out) const {

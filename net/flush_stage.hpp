@@ -25,7 +25,7 @@ class flush_participant {
   virtual void hold_until(store::log_offset barrier) = 0;
   /// Sends what depends on no more than `safe`. Returns whether something still waits for the log.
   virtual bool release(store::log_offset safe) = 0;
-  /// All replies of this flush have been sent.
+  /// All replies that this flush could release have been sent.
   virtual void after_replies() {}
 
  private:
