@@ -23,35 +23,51 @@ void prefetcher::take_trip(std::size_t size) const {
 }
 
 template <class Step>
-void prefetcher::advance(const Step& goes_on) {
+void prefetcher::advance(const Step& next_of) {
   auto kept = wanted_.begin();
-  for (wanted_key& key : wanted_) {
-    if (!goes_on(key)) continue;
-    if (&*kept != &key) *kept = key;
-    ++kept;
+  for (const wanted_key& key : wanted_) {
+    const void* const next = next_of(key);
+    if (next == nullptr) continue;
+    *kept = key;
+    kept++->next = next;
   }
   wanted_.erase(kept, wanted_.end());
 }
 
-void prefetcher::finish() {
+void prefetcher::fetch_records() {
   for (wanted_key& key : wanted_) key.next = records_.home_bucket(key.hash);
-  // One key in five has spilled into the next bucket.
-  take_trip(2 * sizeof(table_bucket));
-  advance([this](wanted_key& key) { return (key.next = records_.expect(key.hash, key.address)) != nullptr; });
+  take_trip(1);
+  // Up to one key in five has spilled out of its home bucket. Those take a trip more, while the others' records come.
+  key_list spilled;
+  advance([&](const wanted_key& key) {
+    const auto& home = *static_cast<const table_bucket*>(key.next);
+    auto* const likely = static_cast<record*>(home.likely_entry(key.hash));
+    if (likely == nullptr && home.overflow() > 0) spilled.push_back(key);
+    return records_.expect(key.address, likely);
+  });
+  for (const wanted_key& key : spilled) records_.prefetch_spill(key.hash);
   take_trip(usual_record_size);
-  advance([](wanted_key& key) {
+  for (const wanted_key& key : spilled) {
+    const record* const likely = records_.expect(key.address, records_.likely_entry(key.hash));
+    if (likely == nullptr) continue;
+    platform::prefetch_ends(likely, usual_record_size);
+    wanted_.emplace_back(key).next = likely;
+  }
+}
+
+void prefetcher::finish() {
+  if (records_.empty()) return;
+  fetch_records();
+  advance([](const wanted_key& key) -> const collection* {
     const record& found = *static_cast<const record*>(key.next);
-    if (found.type() == value_type::string) {
-      fetch_rest_of_text(found);
-      return false;
-    }
-    key.next = &found.items();
-    return true;
+    if (found.type() != value_type::string) return &found.items();
+    fetch_rest_of_text(found);
+    return nullptr;
   });
   take_trip(1);
   for (unsigned step = 0; !wanted_.empty(); ++step) {
     advance([step](const wanted_key& key) {
-      return static_cast<const collection*>(key.next)->prefetch(step, key.element);
+      return static_cast<const collection*>(key.next)->prefetch(step, key.element) ? key.next : nullptr;
     });
   }
 }

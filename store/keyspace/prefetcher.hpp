@@ -36,15 +36,18 @@ class prefetcher {
     const char* address;
     std::string_view element;
   };
+  using key_list = boost::container::static_vector<wanted_key, 256>;
 
+  /// Keeps the keys that seem to exist, each with its record as `next`.
+  void fetch_records();
   /// Asks for the first and the last of `size` bytes at each key's `next`.
   void take_trip(std::size_t size) const;
-  /// Keeps the keys for which `goes_on(key)`.
+  /// Sets each `next` to `next_of(key)`, and drops the keys for which that is null.
   template <class Step>
-  void advance(const Step& goes_on);
+  void advance(const Step& next_of);
 
   hash_table<record>& records_;
-  boost::container::static_vector<wanted_key, 256> wanted_;
+  key_list wanted_;
 };
 
 }  // namespace strandkv::store

@@ -20,9 +20,9 @@ class hash_table final : public untyped_table {
  public:
   explicit hash_table(std::uint64_t seed = fresh_seed()) : untyped_table{access, seed} {}
 
-  Entry* find(std::string_view key) const {
+  STRANDKV_ALWAYS_INLINE Entry* find(std::string_view key) const {
     Entry* const known = expected(key);
-    return known != nullptr ? known : find(hash_of(key), key);
+    return known != nullptr ? known : find_unexpected(key);
   }
   Entry* find(std::uint64_t hash, std::string_view key) const {
     return search(hash, [key](const Entry& entry) { return proto::short_equal(entry.key(), key); });
@@ -31,14 +31,14 @@ class hash_table final : public untyped_table {
   Entry* likely_entry(std::uint64_t hash) const {
     return search(hash, [](const Entry&) { return true; });
   }
-  /// The same, and a search for this very view of the key that follows soon needs no hash and no bucket.
-  Entry* expect(std::uint64_t hash, const char* key_address) {
-    Entry* const likely = likely_entry(hash);
+  /// If `likely` is the key's entry, a search for this very view of the key that follows soon needs no hash and no
+  /// bucket. Returns `likely`, which may be null.
+  Entry* expect(const char* key_address, Entry* likely) {
     remember(key_address, likely);
     return likely;
   }
   /// The key's entry if `expect` foresaw it, or else null.
-  Entry* expected(std::string_view key) const {
+  STRANDKV_ALWAYS_INLINE Entry* expected(std::string_view key) const {
     auto* const guess = static_cast<Entry*>(recall(key.data()));
     return guess != nullptr && proto::short_equal(guess->key(), key) ? guess : nullptr;
   }
@@ -103,6 +103,8 @@ class hash_table final : public untyped_table {
   Entry* random_entry(random_source& random) const { return static_cast<Entry*>(untyped_table::random_entry(random)); }
 
  private:
+  Entry* find_unexpected(std::string_view key) const { return find(hash_of(key), key); }
+
   static constexpr entry_access access{
       .key = [](const void* entry) -> std::string_view { return static_cast<const Entry*>(entry)->key(); },
       .due_at = [](const void* entry) -> unix_ms { return static_cast<const Entry*>(entry)->due_at(); },

@@ -40,14 +40,16 @@ table_segment::place table_segment::place_of(std::uint64_t hash, const void* ent
 
 std::size_t table_segment::insert(std::uint64_t hash, void* entry) {
   std::size_t index = home_of(position_of(hash));
-  for (; !writable(index).free_slots(); index = after(index)) {
+  table_bucket* target = &writable(index);
+  while (!target->free_slots()) {
     ++displacement_;
-    if (writable(index).overflow() != saturated) writable(index).control += one_overflow;
+    if (target->overflow() != saturated) target->control += one_overflow;
+    index = after(index);
+    target = &writable(index);
   }
-  table_bucket& target = writable(index);
-  const std::size_t slot = target.free_slots().first();
-  target.control |= table_bucket::tag_of(hash) << (8 * slot);
-  target.entries[slot] = entry;
+  const std::size_t slot = target->free_slots().first();
+  target->control |= table_bucket::tag_of(hash) << (8 * slot);
+  target->entries[slot] = entry;
   ++size_;
   return index;
 }

@@ -35,6 +35,11 @@ struct alignas(platform::cache_line) table_bucket {
     const std::uint64_t difference = control ^ (tag * 0x0101010101010101);
     return {~(((difference & low_bits) + low_bits) | difference) & 0x0080808080808080};
   }
+  /// The first entry with this hash's tag, or null.
+  void* likely_entry(std::uint64_t hash) const {
+    slot_set matches = with_tag(tag_of(hash));
+    return matches ? entries[matches.first()] : nullptr;
+  }
   slot_set free_slots() const { return with_tag(0); }
   /// How many entries found this bucket full and lie in a later one. While none did, a search ends here.
   std::uint64_t overflow() const { return control >> overflow_shift; }
@@ -48,15 +53,12 @@ struct alignas(platform::cache_line) table_bucket {
 ///
 /// The top 32 bits of a hash are its position. A bucket is home to one run of positions, in order, so a position
 /// means the same place in the order of keys whatever the size of the table.
-class table_segment {
+class alignas(platform::cache_line) table_segment {
  public:
   /// Buckets are allocated in blocks of one size, so what a rebuilt segment frees fits the next one.
   static constexpr std::size_t block_buckets = 16;
-  static constexpr std::size_t most_buckets = 8 * block_buckets;
-
-  /// How much of the segment itself a search reads.
-  static constexpr std::size_t searched_bytes =
-      2 * sizeof(std::uint32_t) + most_buckets / block_buckets * sizeof(void*);
+  /// With no more blocks than this, all that a search reads of the segment itself is in its first cache line.
+  static constexpr std::size_t most_buckets = 7 * block_buckets;
 
   struct place {
     std::size_t bucket;

@@ -48,7 +48,6 @@ void append_entries(const table_segment& segment, std::vector<void*>& entries) {
     }
   }
   entries.pop_back();
-  for (const void* const entry : std::span{entries}.subspan(first)) platform::prefetch(entry);
 }
 
 }  // namespace
@@ -162,7 +161,9 @@ void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
 
 std::uint64_t untyped_table::scan_segment(std::uint64_t cursor, std::vector<void*>& found) const {
   if (empty()) return 0;
+  const std::size_t first = found.size();
   append_entries(segment_at(cursor), found);
+  for (const void* const entry : std::span{found}.subspan(first)) platform::prefetch(entry);
   return segment_at(cursor).end_position() % end_of_positions;
 }
 
@@ -263,7 +264,12 @@ void untyped_table::retire(table_segment& segment, std::vector<hashed_entry>& en
   std::vector<void*> own;
   append_entries(segment, own);
   entries.reserve(entries.size() + own.size());
-  for (void* const entry : own) {
+  // Of hundreds of prefetches in a row, many do not arrive, so these stay a little ahead of the hashing.
+  constexpr std::size_t lead = 24;
+  std::size_t asked_for = 0;
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    while (asked_for < std::min(index + lead, own.size())) platform::prefetch(own[asked_for++]);
+    void* const entry = own[index];
     entries.push_back({.hash = hash_of(access_.key(entry)),
                        .entry = entry,
                        .due_at = segment.has_deadlines() ? access_.due_at(entry) : never});

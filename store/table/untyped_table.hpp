@@ -43,13 +43,20 @@ class untyped_table {
   unix_ms earliest_deadline() const { return by_deadline_.empty() ? never : by_deadline_.begin()->first; }
 
   void prefetch_segment(std::uint64_t hash) const {
-    if (!empty()) platform::prefetch_ends(&segment_at(position_of(hash)), table_segment::searched_bytes);
+    if (!empty()) platform::prefetch(&segment_at(position_of(hash)));
   }
   /// What a search for `hash` reads after its segment, for prefetching. Null if the table is empty.
   const table_bucket* home_bucket(std::uint64_t hash) const {
     if (empty()) return nullptr;
     const table_segment& segment = segment_at(position_of(hash));
     return &segment.bucket(segment.home_of(position_of(hash)));
+  }
+  /// The buckets that a search reads next. The table must not be empty.
+  void prefetch_spill(std::uint64_t hash) const {
+    constexpr int buckets = 3;
+    const table_segment& segment = segment_at(position_of(hash));
+    std::size_t index = segment.home_of(position_of(hash));
+    for (int left = buckets; left > 0; --left) platform::prefetch(&segment.bucket(index = segment.after(index)));
   }
   void prefetch_bucket(std::uint64_t hash) const {
     platform::prefetch_ends(home_bucket(hash), 2 * sizeof(table_bucket));
