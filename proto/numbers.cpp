@@ -58,7 +58,7 @@ char* write_double(char* out, double value) {
 }  // namespace
 
 std::optional<double> parse_double(std::string_view text) {
-  if (const std::optional<std::int64_t> whole = parse_integer(text)) return static_cast<double>(*whole);
+  if (std::optional<std::int64_t> whole = parse_integer(text)) return static_cast<double>(*whole);
   const bool has_sign = text.starts_with('+') || text.starts_with('-');
   const std::string_view number = text.substr(has_sign ? 1 : 0);
   if (number.empty() || number[0] == '-' || number[0] == '+') return std::nullopt;
@@ -74,8 +74,6 @@ std::optional<double> parse_double(std::string_view text) {
   }
   return text[0] == '-' ? -value : value;
 }
-
-char* write_integer(char* out, std::int64_t value) { return std::to_chars(out, out + max_integer_length, value).ptr; }
 
 number_text::number_text(double value) { finish(write_double(bytes_.data(), value)); }
 

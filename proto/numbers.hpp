@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -33,7 +34,12 @@ std::optional<double> parse_double(std::string_view text);
 inline constexpr std::size_t max_integer_length = 20;
 
 /// Writes at most `max_integer_length` bytes, and returns their end.
-char* write_integer(char* out, std::int64_t value);
+inline char* write_integer(char* out, std::int64_t value) {
+  // Most replies count to one.
+  if (value < 0 || value > 9) return std::to_chars(out, out + max_integer_length, value).ptr;
+  *out = static_cast<char>('0' + value);
+  return out + 1;
+}
 
 /// A number as the protocol spells it. A double gets the fewest digits that read back as the same value.
 class number_text {

@@ -1,8 +1,10 @@
 #include "proto/request_parser.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <utility>
 
+#include "proto/always_inline.hpp"
 #include "proto/inline_words.hpp"
 #include "proto/numbers.hpp"
 
@@ -38,15 +40,13 @@ inline number_line read_number_line(std::string_view rest) {
   return read_any_number_line(rest);
 }
 
-}  // namespace
-
-parse_result request_parser::parse(std::string_view input, const request_limits& limits, parsed_words& out) {
-  if (input.empty()) return incomplete;
-  const std::size_t earlier_words = out.words.size();
-  const parse_result result = input[0] == '*' ? parse_multibulk(input, limits, out) : parse_inline(input, out);
-  if (result.status != parse_result::kind::complete) out.words.resize(earlier_words);
-  return result;
+std::string fault_of_bulk(char mark, std::int64_t length, const request_limits& limits) {
+  if (mark != '$') return std::string{"expected '$', got '"} + mark + '\'';
+  const bool is_invalid = length < 0 || length > limits.bulk_length || length == not_a_number;
+  return is_invalid ? "invalid bulk length" : "unauthenticated bulk length";
 }
+
+}  // namespace
 
 parse_result request_parser::parse_inline(std::string_view input, parsed_words& out) {
   const std::size_t end = input.substr(0, max_line_length + 2).find('\n', std::exchange(checked_, {}).length);
@@ -61,50 +61,62 @@ parse_result request_parser::parse_inline(std::string_view input, parsed_words& 
   return {.status = parse_result::kind::complete, .length = end + 1};
 }
 
-parse_result request_parser::parse_multibulk(std::string_view input, const request_limits& limits, parsed_words& out) {
-  if (checked_.length > 0) {
+STRANDKV_ALWAYS_INLINE inline parse_result request_parser::parse_bulks(std::string_view input, progress from,
+                                                                       const request_limits& limits,
+                                                                       parsed_words& out) {
+  const auto longest = static_cast<std::uint64_t>(
+      std::min(limits.bulk_length, limits.authenticated ? not_a_number - 1 : max_length_before_auth));
+  std::string_view rest{input.data() + from.length, input.size() - from.length};
+  for (std::int64_t left = from.words_left; left > 0; --left) {
+    number_line header = read_number_line(rest);
+    // A negative length becomes a huge one.
+    const auto length = static_cast<std::uint64_t>(header.number);
+    if (header.length == 0) [[unlikely]] {
+      if (rest.size() > max_line_length) return malformed("too big bulk count string");
+      return await({.length = input.size() - rest.size(), .words_left = left});
+    }
+    if (rest[0] != '$' || length > longest) [[unlikely]] {
+      return malformed(fault_of_bulk(rest[0], header.number, limits));
+    }
+    const std::size_t whole = header.length + length + 2;
+    if (rest.size() < whole) [[unlikely]] {
+      return await({.length = input.size() - rest.size(), .words_left = left, .missing = whole - rest.size()});
+    }
+    out.words.emplace_back(rest.data() + header.length, length);
+    rest.remove_prefix(whole);
+  }
+  return {.status = parse_result::kind::complete, .length = input.size() - rest.size()};
+}
+
+STRANDKV_ALWAYS_INLINE inline parse_result request_parser::parse_multibulk(std::string_view input,
+                                                                           const request_limits& limits,
+                                                                           parsed_words& out) {
+  if (checked_.length > 0) [[unlikely]] {
     // The bytes may have moved since the earlier words were seen, so the words are collected once all are here.
     const std::size_t earlier_words = out.words.size();
     const parse_result rest = parse_bulks(input, std::exchange(checked_, {}), limits, out);
     if (rest.status != parse_result::kind::complete) return rest;
     out.words.resize(earlier_words);
   }
-  const number_line count = read_number_line(input);
+  number_line count = read_number_line(input);
   if (count.length == 0) return input.size() > max_line_length ? malformed("too big mbulk count string") : incomplete;
-  if (count.number > std::numeric_limits<std::int32_t>::max()) return malformed("invalid multibulk length");
-  if (!limits.authenticated && count.number > max_words_before_auth) {
-    return malformed("unauthenticated multibulk length");
+  if (count.number > max_words_before_auth) {
+    if (count.number > std::numeric_limits<std::int32_t>::max()) return malformed("invalid multibulk length");
+    if (!limits.authenticated) return malformed("unauthenticated multibulk length");
   }
   return parse_bulks(input, {.length = count.length, .words_left = count.number}, limits, out);
 }
 
-parse_result request_parser::parse_bulks(std::string_view input, progress from, const request_limits& limits,
-                                         parsed_words& out) {
-  std::size_t missing = 0;
-  for (; from.words_left > 0; --from.words_left) {
-    const std::string_view rest{input.data() + from.length, input.size() - from.length};
-    const number_line header = read_number_line(rest);
-    if (header.length == 0) {
-      if (rest.size() > max_line_length) return malformed("too big bulk count string");
-      break;
-    }
-    if (rest[0] != '$') return malformed(std::string{"expected '$', got '"} + rest[0] + '\'');
-    if (header.number < 0 || header.number > limits.bulk_length || header.number == not_a_number) {
-      return malformed("invalid bulk length");
-    }
-    if (!limits.authenticated && header.number > max_length_before_auth) {
-      return malformed("unauthenticated bulk length");
-    }
-    const auto length = static_cast<std::size_t>(header.number);
-    if (rest.size() - header.length < length + 2) {
-      missing = header.length + length + 2 - rest.size();
-      break;
-    }
-    out.words.emplace_back(rest.data() + header.length, length);
-    from.length += header.length + length + 2;
-  }
-  if (from.words_left <= 0) return {.status = parse_result::kind::complete, .length = from.length};
-  checked_ = {.length = from.length, .words_left = from.words_left, .missing = missing};
+parse_result request_parser::parse(std::string_view input, const request_limits& limits, parsed_words& out) {
+  if (input.empty()) return incomplete;
+  const std::size_t earlier_words = out.words.size();
+  parse_result result = input[0] == '*' ? parse_multibulk(input, limits, out) : parse_inline(input, out);
+  if (result.status != parse_result::kind::complete) out.words.resize(earlier_words);
+  return result;
+}
+
+parse_result request_parser::await(progress checked) {
+  checked_ = checked;
   return incomplete;
 }
 

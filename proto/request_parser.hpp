@@ -62,6 +62,7 @@ class request_parser {
   parse_result parse_inline(std::string_view input, parsed_words& out);
   parse_result parse_multibulk(std::string_view input, const request_limits& limits, parsed_words& out);
   parse_result parse_bulks(std::string_view input, progress from, const request_limits& limits, parsed_words& out);
+  parse_result await(progress checked);
   parse_result malformed(std::string_view why);
 
   progress checked_;

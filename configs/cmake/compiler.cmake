@@ -17,6 +17,8 @@ endif()
 if(STRANDKV_LTO)
   include(CheckIPOSupported)
   check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION)
+  # Over a whole program GCC's budget for inlining runs out, and it then calls even one-line functions.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=100>)
 endif()
 
 # No source uses modules, and scanning for them would keep CMake from making unity units.

@@ -15,7 +15,7 @@ arguments arg_reader::take(std::size_t count) {
 
 std::int64_t arg_reader::to_integer_in(std::string_view word, std::int64_t min, std::int64_t max,
                                        std::string_view error) {
-  const std::optional<std::int64_t> number = proto::parse_integer(word);
+  std::optional<std::int64_t> number = proto::parse_integer(word);
   if (number && *number >= min && *number <= max) return *number;
   if (!error.empty()) fail(error);
   if (!number) fail(errors::not_integer);

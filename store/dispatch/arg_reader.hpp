@@ -77,7 +77,7 @@ class arg_reader {
 
   /// These read a word that was taken earlier, for where Redis reports errors in another order.
   std::int64_t to_integer(std::string_view word, std::string_view error = errors::not_integer) {
-    const std::optional<std::int64_t> number = proto::parse_integer(word);
+    std::optional<std::int64_t> number = proto::parse_integer(word);
     if (!number) fail(error);
     return number.value_or(0);
   }

@@ -32,6 +32,13 @@ STRANDKV_ALWAYS_INLINE inline int lift_removal_holds(keyspace_state& data, const
   return must_remove ? std::exchange(data.removal_holds, 0) : 0;
 }
 
+std::string not_while_subscribed(const command& target) {
+  return fmt::format(
+      "ERR Can't execute '{}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this "
+      "context",
+      target.spec.name);
+}
+
 }  // namespace
 
 void dispatcher::begin_batch() {
@@ -39,6 +46,21 @@ void dispatcher::begin_batch() {
   slice_ticks_ = rate_.ticks(time_slice::usual_length);
   notable_ticks_ = rate_.ticks(notable_time_);
   batch_start_ = last_tick_ = platform::ticks();
+}
+
+STRANDKV_ALWAYS_INLINE inline bool dispatcher::admit(const call& incoming, reply_writer& reply) {
+  session& client = incoming.client;
+  const command& target = incoming.target;
+  if (!gates_.empty() && !pass_gates(incoming, reply)) return false;
+  if (client.transaction.open && target.is(command_flag::no_multi)) {
+    refuse(client, &target, reply, "ERR Command not allowed inside a transaction");
+    return false;
+  }
+  if (client.subscriptions.any() && !reply.resp3() && !target.is(command_flag::while_subscribed)) {
+    refuse(client, &target, reply, not_while_subscribed(target));
+    return false;
+  }
+  return true;
 }
 
 void dispatcher::submit(session& client, const command* target, arguments words, bool timed) {
@@ -84,24 +106,6 @@ void dispatcher::enqueue(const call& later) const {
   later.client.replies().status("QUEUED");
 }
 
-bool dispatcher::admit(const call& incoming, reply_writer& reply) {
-  session& client = incoming.client;
-  const command& target = incoming.target;
-  if (!gates_.empty() && !pass_gates(incoming, reply)) return false;
-  if (client.transaction.open && target.is(command_flag::no_multi)) {
-    refuse(client, &target, reply, "ERR Command not allowed inside a transaction");
-    return false;
-  }
-  if (client.subscriptions.any() && !reply.resp3() && !target.is(command_flag::while_subscribed)) {
-    refuse(client, &target, reply,
-           fmt::format("ERR Can't execute '{}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are "
-                       "allowed in this context",
-                       target.spec.name));
-    return false;
-  }
-  return true;
-}
-
 bool dispatcher::pass_gates(const call& incoming, reply_writer& reply) {
   // By index, as a gate may detach itself.
   for (std::size_t index = 0; index < gates_.size(); ++index) {
@@ -118,14 +122,6 @@ bool dispatcher::pass_gates(const call& incoming, reply_writer& reply) {
     }
   }
   return true;
-}
-
-void dispatcher::run_for_client(const call& accepted) {
-  const effect_log::atomic_scope one_transaction{keys_.state().effects};
-  current_client_ = &accepted.client;
-  keys_.state().touching = !accepted.client.no_touch;
-  run(accepted, accepted.client.replies());
-  current_client_ = nullptr;
 }
 
 void dispatcher::suspend(const std::function<void()>& give_way) {

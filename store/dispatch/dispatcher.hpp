@@ -59,7 +59,13 @@ class dispatcher {
 
   void set_script_support(script_support& scripts) { scripts_ = &scripts; }
   /// The two halves of an accepted command: running it as one transaction, and what follows its reply.
-  void run_for_client(const call& accepted);
+  STRANDKV_ALWAYS_INLINE void run_for_client(const call& accepted) {
+    const effect_log::atomic_scope one_transaction{keys_.state().effects};
+    current_client_ = &accepted.client;
+    keys_.state().touching = !accepted.client.no_touch;
+    run(accepted, accepted.client.replies());
+    current_client_ = nullptr;
+  }
   void finish(session& client);
   /// Sets the running command aside until `give_way` returns. Meanwhile other clients' commands come, which a gate
   /// must keep from the data.

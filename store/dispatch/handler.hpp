@@ -14,7 +14,7 @@ using proto::number_text;
 using flag = command_flag;
 
 /// Replies with a key's string. A big one is shared with the reply, not copied.
-inline void reply_with_text(reply_writer& reply, const record& key) {
+STRANDKV_ALWAYS_INLINE inline void reply_with_text(reply_writer& reply, const record& key) {
   if (const proto::shared_bytes* const shared = key.shared()) return reply.bulk(*shared);
   reply.bulk(key.text());
 }

@@ -43,6 +43,11 @@ class request_batch {
   proto::parse_result::kind ending() const { return ending_; }
 
  private:
+  struct known_name {
+    std::string_view name;
+    const command* target = nullptr;
+  };
+
   const command* find_target(arguments words);
 
   const command_table& commands_;
@@ -50,8 +55,8 @@ class request_batch {
   lookup find_;
   proto::parsed_words parsed_;
   std::vector<request> requests_;
-  /// Where in `requests_` a name was last seen, by a hash of it. It is only a hint.
-  std::array<std::size_t, 16> last_with_name_{};
+  /// Names that this batch has looked up, by a hash of them.
+  std::array<known_name, 16> known_names_{};
   proto::parse_result::kind ending_ = proto::parse_result::kind::complete;
 };
 

@@ -16,8 +16,9 @@ bool looks_like_http(std::string_view name) {
 
 /// The field or member that a command looks for in its key's collection; empty if it declares none.
 std::string_view element_of(const command_spec& spec, arguments words) {
+  if (spec.element == 0) return {};
   const auto index = static_cast<std::size_t>(spec.element < 0 ? std::ssize(words) + spec.element : spec.element);
-  return spec.element != 0 && index < words.size() ? words[index] : std::string_view{};
+  return index < words.size() ? words[index] : std::string_view{};
 }
 
 /// Reading the clock takes a noticeable part of an instant command, so a run of one such command is timed in eights.
@@ -49,7 +50,7 @@ request_runner::request_runner(const command_table& commands, dispatcher& calls,
                    {.initial = 1024 * mebibyte, .min = mebibyte, .written_as = notation::bytes}} {}
 
 std::size_t request_runner::run(session& client, const request_batch& batch, std::size_t output_room) {
-  const std::span requests = batch.requests();
+  std::span requests = batch.requests();
   // A lone GET or SET has no second key whose wait for memory could overlap with its own.
   constexpr std::size_t words_of_plain_set = 3;
   const bool is_worth_prefetching = batch.word_count() > words_of_plain_set;
@@ -59,7 +60,7 @@ std::size_t request_runner::run(session& client, const request_batch& batch, std
       calls_.begin_batch();
       client.active_at = keys_.now();
     }
-    const arguments words = batch.words_of(requests[index]);
+    arguments words = batch.words_of(requests[index]);
     const command* const target = requests[index].target;
     if (words.empty()) continue;
     if (target == nullptr && looks_like_http(words[0])) {
@@ -84,8 +85,8 @@ void request_runner::prefetch_keys(const session& client, const request_batch& b
   prefetcher ahead{*keys_[client.database].shared_table()};
   for (const auto& next : batch.requests().subspan(first, std::min(group_size, batch.requests().size() - first))) {
     if (next.target == nullptr) continue;
-    const arguments words = batch.words_of(next);
-    const key_range range = next.target->spec.keys[0].locate(words).value_or(key_range{});
+    arguments words = batch.words_of(next);
+    key_range range = next.target->spec.keys[0].locate(words).value_or(key_range{});
     for (std::size_t index = range.first; index < range.end && !ahead.full(); index += range.step) {
       ahead.add(words[index], element_of(next.target->spec, words));
     }

@@ -32,10 +32,10 @@ std::span<char> resp_session::input_room() {
   if (consumed_ >= input_size()) input_.erase_front(std::exchange(consumed_, 0));
   word_room_ = room_for_word(input_size(), parser_.missing_bytes(), wanted_room_);
   if (input_is_oversized() && consumed_ == 0) {
-    input_.set_capacity(input_.size() + word_room_ + wanted_room_);
+    input_.set_capacity(input_.size() + next_room());
     parsed_ahead_.reset();
   }
-  char* const room = input_.prepare(word_room_ + wanted_room_);
+  char* const room = input_.prepare(next_room());
   return {room, input_.capacity() - input_.size()};
 }
 

@@ -39,7 +39,7 @@ class resp_session : public session {
   [[nodiscard]] bool input_arrived(std::size_t count);
   /// Makes the next `input_room` small again.
   void shrink_input() { wanted_room_ = smallest_input; }
-  bool input_is_oversized() const { return input_.capacity() > 2 * (input_size() + word_room_ + wanted_room_); }
+  bool input_is_oversized() const { return input_.capacity() > 2 * (input_size() + next_room()); }
   std::size_t input_size() const { return input_.size() - consumed_; }
   std::size_t input_capacity() const { return input_.capacity(); }
 
@@ -55,6 +55,7 @@ class resp_session : public session {
   /// Returns whether the rest of the input holds no whole request.
   bool run_batch(std::size_t output_room);
   void drop_parsed_ahead();
+  std::size_t next_room() const { return word_room_ + wanted_room_; }
 
   request_runner& runner_;
   proto::request_parser parser_;

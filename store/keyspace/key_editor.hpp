@@ -73,18 +73,21 @@ class key_editor {
   owned_value take();
 
   /// Call after each change, with the keyspace event that names it.
-  void changed(event_class kind, std::string_view event, std::span<const std::string_view> subkeys = {}) {
+  STRANDKV_ALWAYS_INLINE void changed(event_class kind, std::string_view event,
+                                      std::span<const std::string_view> subkeys = {}) {
     changed();
     announce(kind, event, subkeys);
   }
   /// For a change that has no event.
-  void changed() {
+  STRANDKV_ALWAYS_INLINE void changed() {
     changed_unobserved();
     state_.tell_change(database_, key_);
   }
   /// For a change that is logged but that WATCH and tracking ignore, such as to a stream's consumer groups.
   void changed_unobserved() { ++state_.changes; }
-  void announce(event_class kind, std::string_view event, std::span<const std::string_view> subkeys = {}) const {
+  STRANDKV_ALWAYS_INLINE void announce(event_class kind, std::string_view event,
+                                       std::span<const std::string_view> subkeys = {}) const {
+    if (state_.observers.empty()) return;
     state_.tell_event(database_, key_, {.kind = kind, .name = event, .subkeys = subkeys});
   }
   /// `assign` does this by itself. It is for a key that was erased and made anew.

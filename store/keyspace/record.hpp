@@ -64,7 +64,7 @@ class record {
     return shared()->view();
   }
   /// For a string that nobody shares.
-  std::span<char> writable_text() { return {writable(text().data()), text().size()}; }
+  STRANDKV_ALWAYS_INLINE std::span<char> writable_text() { return {writable(text().data()), text().size()}; }
   /// Null unless the value is a big string.
   proto::shared_bytes* shared() const {
     return form_ == shared_text ? load_unaligned<proto::shared_bytes*>(payload()) : nullptr;

@@ -55,7 +55,7 @@ void geopos(command_context& context, arg_reader& args, reply_writer& reply) {
   if (places.wrong_type()) return reply.error(errors::wrong_type);
   reply.array(args.remaining());
   for (const std::string_view member : args.rest()) {
-    const std::optional<double> score = score_in(places, member);
+    std::optional<double> score = score_in(places, member);
     score ? reply_with_point(reply, place_of_score(*score)) : reply.null_array();
   }
 }
@@ -75,7 +75,7 @@ void geohash(command_context& context, arg_reader& args, reply_writer& reply) {
   if (places.wrong_type()) return reply.error(errors::wrong_type);
   reply.array(args.remaining());
   for (const std::string_view member : args.rest()) {
-    const std::optional<double> score = score_in(places, member);
+    std::optional<double> score = score_in(places, member);
     score ? reply.bulk(geohash_text(place_of_score(*score))) : reply.null();
   }
 }
@@ -98,8 +98,8 @@ void geodist(command_context& context, arg_reader& args, reply_writer& reply) {
 
   const auto places = context.db().read<sorted_set>(name);
   if (places.wrong_type()) return reply.error(errors::wrong_type);
-  const std::optional<double> from = score_in(places, first);
-  const std::optional<double> to = score_in(places, second);
+  std::optional<double> from = score_in(places, first);
+  std::optional<double> to = score_in(places, second);
   if (!from || !to) return reply.null();
   reply_with_distance(reply, metres_between(place_of_score(*from), place_of_score(*to)) / unit);
 }

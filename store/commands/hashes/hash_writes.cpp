@@ -182,7 +182,7 @@ void hincrby(command_context& context, arg_reader& args, reply_writer& reply) {
   if (key.holds_other_than(value_type::hash)) return reply.error(errors::wrong_type);
 
   const hash_field field = counter_field(context, key, name);
-  const std::optional<std::int64_t> old = proto::parse_integer(field.value);
+  std::optional<std::int64_t> old = proto::parse_integer(field.value);
   if (!old) return reply.error("ERR hash value is not an integer");
   if (step > 0 ? *old > limits::max() - step : *old < limits::min() - step) {
     return reply.error(errors::increment_overflow);

@@ -47,7 +47,7 @@ template <time_form Form>
 void expire(command_context& context, arg_reader& args, reply_writer& reply) {
   const auto [name, amount] = args.take<2>();
   const expire_condition condition = read_expire_condition(args);
-  const std::optional<unix_ms> deadline = deadline_from(args.to_integer(amount), Form, context.now());
+  std::optional<unix_ms> deadline = deadline_from(args.to_integer(amount), Form, context.now());
   if (args.failed()) return reply.error(args.error());
   if (!deadline) return reply.error(errors::invalid_expire_time(context.name()));
 

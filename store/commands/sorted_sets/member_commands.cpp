@@ -117,7 +117,7 @@ void zscore(command_context& context, arg_reader& args, reply_writer& reply) {
   if (set.wrong_type()) return reply.error(errors::wrong_type);
   if (Several) reply.array(args.remaining());
   for (const std::string_view member : args.rest()) {
-    const std::optional<double> score = score_in(set, member);
+    std::optional<double> score = score_in(set, member);
     score ? reply.real(*score) : reply.null();
   }
 }

@@ -15,9 +15,9 @@ namespace {
 void add_to_counter(command_context& context, reply_writer& reply, std::string_view name, std::int64_t increment) {
   key_editor key = context.db().edit(name);
   if (key.holds_other_than(value_type::string)) return reply.error(errors::wrong_type);
-  const std::optional<std::int64_t> old = key.exists() ? proto::parse_integer(key.current()->text()) : 0;
+  std::optional<std::int64_t> old = key.exists() ? proto::parse_integer(key.current()->text()) : 0;
   if (!old) return reply.error(errors::not_integer);
-  const std::optional<std::int64_t> sum = checked_sum(*old, increment);
+  std::optional<std::int64_t> sum = checked_sum(*old, increment);
   if (!sum) return reply.error(errors::increment_overflow);
 
   key.update_text(number_text{*sum});

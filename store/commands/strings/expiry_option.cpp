@@ -32,7 +32,7 @@ bool expiry_option::accept(arg_reader& args) {
 
 unix_ms expiry_option::parse_deadline(arg_reader& args, const command_context& context) const {
   const std::int64_t amount = args.to_integer(amount_);
-  const std::optional<unix_ms> deadline = deadline_from(amount, form_, context.now());
+  std::optional<unix_ms> deadline = deadline_from(amount, form_, context.now());
   if (amount > 0 && deadline) return *deadline;
   args.fail(errors::invalid_expire_time(context.name()));
   return never;

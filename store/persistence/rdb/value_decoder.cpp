@@ -70,7 +70,7 @@ class sorted_set_decoder final : public item_decoder<sorted_set> {
   void begin(reader& in) override { items_->prepare_for(elements_.begin(in)); }
   void read_item(reader& in) override {
     member_ = elements_.text(in);
-    const std::optional<double> score = read_score(in);
+    std::optional<double> score = read_score(in);
     require(score && !std::isnan(*score), "a sorted set has a score that is not a number");
     require(items_->assign(member_, *score), "a sorted set has a member twice");
   }

@@ -33,7 +33,7 @@ void writer::string(std::string_view text) {
 }
 
 bool writer::write_as_integer(std::string_view text) {
-  const std::optional<std::int64_t> number = proto::parse_integer(text);
+  std::optional<std::int64_t> number = proto::parse_integer(text);
   const auto write_if_it_fits = [&]<class Integer>(std::uint8_t first, Integer narrow) {
     if (narrow != *number) return false;
     byte(first);

@@ -12,7 +12,7 @@ std::string_view member_set::encoding() const {
 
 bool member_set::contains(std::string_view member) const {
   if (!holds_integers()) return members_.locate(member).entry != nullptr;
-  const std::optional<std::int64_t> number = proto::parse_integer(member);
+  std::optional<std::int64_t> number = proto::parse_integer(member);
   return number && sorted_integers::contains(members_.block(), *number);
 }
 
@@ -33,7 +33,7 @@ void member_set::filter(std::vector<std::string_view>& candidates, bool keeps_me
 
 bool member_set::add(std::string_view member) {
   if (holds_integers() || (is_packed() && size() == 0)) {
-    if (const std::optional<std::int64_t> number = proto::parse_integer(member)) {
+    if (std::optional<std::int64_t> number = proto::parse_integer(member)) {
       const bool is_new = sorted_integers::insert(members_.block(), *number);
       reserve(size());
       return is_new;
@@ -45,7 +45,7 @@ bool member_set::add(std::string_view member) {
 
 bool member_set::erase(std::string_view member) {
   if (!holds_integers()) return members_.erase(member);
-  const std::optional<std::int64_t> number = proto::parse_integer(member);
+  std::optional<std::int64_t> number = proto::parse_integer(member);
   return number && sorted_integers::erase(members_.block(), *number);
 }
 

@@ -51,7 +51,7 @@ void visit_intersection(std::span<scored_operand> operands, score_aggregate aggr
       other->prefetch({batch.data(), batch.size()});
       std::size_t kept = 0;
       for (const scored_member& item : batch) {
-        if (const std::optional<double> score = other->score_of(item.member)) {
+        if (std::optional<double> score = other->score_of(item.member)) {
           batch[kept++] = {item.member, aggregated(item.score, weighted(*other, *score, aggregate), aggregate)};
         }
       }
