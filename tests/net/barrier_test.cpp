@@ -6,27 +6,14 @@
 
 namespace strandkv::test {
 
-/// `writer` has set a key whose sync is held back, while an earlier reply to it is still being written.
-struct with_unsynced_write {
-  with_unsynced_write() {
-    writer("CONFIG SET notify-keyspace-events K$");
-    subscriber("SUBSCRIBE __keyspace@0__:name");
-
-    // This reply is too big for the kernel's buffers.
-    BOOST_TEST_REQUIRE(writer("SETRANGE big 14000000 x") == ":14000001");
-    writer.send("GET big\r\n");
-    server.wait_until([](store::core& parts) { return parts.sessions.find(1)->buffers().bytes_sent > 1000; });
-
-    // Syncs run on the log's worker, so they wait behind this job.
+struct with_synced_log {
+  /// Syncs run on the log's worker, so they wait behind this job until `let_sync`.
+  void hold_syncs() {
     server.on_strand([held = let_sync.get_future().share()](net::reactor& running) {
       running.engine().parts().host.run_in_background(store::worker_lane::log, [held] { held.wait(); }, {});
     });
-    writer.send("SET name alice\r\n");
-    server.wait_until([](store::core& parts) { return parts.keys[0].size() == 2; });
   }
-
-  void take_big_reply() {
-    BOOST_TEST(writer.read().size() == 14'000'003U);
+  void take_many_turns() {
     int turns = 0;
     server.wait_until([&turns](store::core& /*parts*/) { return ++turns == 200; });
   }
@@ -36,9 +23,32 @@ struct with_unsynced_write {
                          {.files = store::native_file_system()}};
   asio::io_context io;
   socket_client writer{io, server};
+  std::promise<void> let_sync;
+};
+
+/// `writer` has set a key whose sync is held back, while an earlier reply to it is still being written.
+struct with_unsynced_write : with_synced_log {
+  with_unsynced_write() {
+    writer("CONFIG SET notify-keyspace-events K$");
+    subscriber("SUBSCRIBE __keyspace@0__:name");
+
+    // This reply is too big for the kernel's buffers.
+    BOOST_TEST_REQUIRE(writer("SETRANGE big 14000000 x") == ":14000001");
+    writer.send("GET big\r\n");
+    server.wait_until([](store::core& parts) { return parts.sessions.find(1)->buffers().bytes_sent > 1000; });
+
+    hold_syncs();
+    writer.send("SET name alice\r\n");
+    server.wait_until([](store::core& parts) { return parts.keys[0].size() == 2; });
+  }
+
+  void take_big_reply() {
+    BOOST_TEST(writer.read().size() == 14'000'003U);
+    take_many_turns();
+  }
+
   socket_client reader{io, server};
   socket_client subscriber{io, server};
-  std::promise<void> let_sync;
 };
 
 BOOST_FIXTURE_TEST_SUITE(durability_barrier, with_unsynced_write)
@@ -75,6 +85,35 @@ BOOST_AUTO_TEST_CASE(a_reply_during_a_stall_takes_no_earlier_one_along) {
   let_sync.set_value();
   BOOST_TEST(writer.read() == "+OK");
   BOOST_TEST(writer.read() == "'later'");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_client_that_starts_to_pipeline_during_a_sync_is_served_in_order, with_synced_log) {
+  for (int request = 0; request < 20; ++request) writer("PING");
+  hold_syncs();
+  writer.send("SET name alice\r\n");
+  server.wait_until([](store::core& parts) { return parts.keys[0].size() == 1; });
+  take_many_turns();
+  writer.send("SET name bob\r\nGET name\r\n");
+  take_many_turns();
+  BOOST_TEST(!writer.has_input());
+
+  let_sync.set_value();
+  BOOST_TEST(writer.read() == "+OK");
+  BOOST_TEST(writer.read() == "+OK");
+  BOOST_TEST(writer.read() == "'bob'");
+}
+
+BOOST_FIXTURE_TEST_CASE(a_client_that_pipelines_is_read_from_during_a_sync, with_synced_log) {
+  for (int request = 0; request < 20; ++request) writer("PING");
+  hold_syncs();
+  writer.send("SET a 1\r\nSET b 2\r\n");
+  server.wait_until([](store::core& parts) { return parts.keys[0].size() == 2; });
+  writer.send("SET c 3\r\n");
+  server.wait_until([](store::core& parts) { return parts.keys[0].size() == 3; });
+  BOOST_TEST(!writer.has_input());
+
+  let_sync.set_value();
+  for (int reply = 0; reply < 3; ++reply) BOOST_TEST(writer.read() == "+OK");
 }
 
 BOOST_AUTO_TEST_SUITE_END()
