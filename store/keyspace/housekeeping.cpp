@@ -52,7 +52,7 @@ housekeeping::housekeeping(keyspace& keys, scheduler& schedule, setting_registry
 
 void housekeeping::start() {
   keys_.set_database_count(static_cast<std::size_t>(*database_count_));
-  ageing_cursors_.resize(keys_.databases().size());
+  ageing_.resize(keys_.databases().size());
   last_aged_ = keys_.now();
   logs_unlink_.put_into_effect();
 }
@@ -98,10 +98,24 @@ void housekeeping::age_access_times() {
   if (keys_.now() >= last_aged_ && keys_.now() - last_aged_ < step) return;
   last_aged_ = keys_.now();
   for (const database& each : keys_.databases()) {
-    const std::size_t share = each.size() / access_clock::ageing_period_seconds + 1;
-    std::uint64_t& cursor = ageing_cursors_[each.index()];
-    cursor = each.table().records.scan(cursor, share, [&](record& key) { keys_.state().access.age(key); });
+    ageing_[each.index()].keys_owed += each.size() / access_clock::ageing_period_seconds + 1;
   }
+  if (is_ageing_ || !age_slice(time_slice{})) return;
+  is_ageing_ = true;
+  schedule_.run_in_slices([this](const time_slice& slice) { return is_ageing_ = age_slice(slice); });
+}
+
+bool housekeeping::age_slice(const time_slice& slice) {
+  constexpr std::size_t keys_per_step = 256;
+  for (const database& each : keys_.databases()) {
+    for (ageing_pass& pass = ageing_[each.index()]; pass.keys_owed > 0;) {
+      const std::size_t count = std::min(pass.keys_owed, keys_per_step);
+      pass.cursor = each.table().records.scan(pass.cursor, count, [&](record& key) { keys_.state().access.age(key); });
+      pass.keys_owed -= count;
+      if (pass.keys_owed > 0 && slice.used_up()) return true;
+    }
+  }
+  return false;
 }
 
 void housekeeping::write_statistics(info_writer& out) const {

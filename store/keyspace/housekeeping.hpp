@@ -21,10 +21,17 @@ class housekeeping {
   void set_active_expiry(bool on) { active_expiry_ = on; }
 
  private:
+  struct ageing_pass {
+    std::uint64_t cursor = 0;
+    std::size_t keys_owed = 0;
+  };
+
   void start_expiry_if_due();
   std::size_t keys_with_deadline() const;
   bool expire_slice(const time_slice& slice);
   void age_access_times();
+  /// Returns whether keys are still owed.
+  bool age_slice(const time_slice& slice);
   void write_statistics(info_writer& out) const;
   void write_databases(info_writer& out);
 
@@ -37,7 +44,9 @@ class housekeeping {
   std::size_t next_to_expire_ = 0;
   std::size_t left_by_last_slice_ = 0;
   unix_ms last_aged_ = 0;
-  std::vector<std::uint64_t> ageing_cursors_;
+  bool is_ageing_ = false;
+  /// One for each database.
+  std::vector<ageing_pass> ageing_;
 };
 
 }  // namespace strandkv::store

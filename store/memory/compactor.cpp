@@ -26,7 +26,7 @@ void relocate(key_table& table, record& old) {
 
 compactor::compactor(core& parts, const memory_meter& meter) : parts_{parts}, meter_{meter} {
   parts.schedule.on_tick.add([this] { start_if_shrunk(); });
-  // Pages that empty while a big value is freed go back one by one. All at the end would be a long stall.
+  // Pages go back one by one as they empty: all at the end would be a long stall. A big value can go between two ticks.
   parts.schedule.on_flush.add([this] {
     if (is_freeing() && has_shrunk()) set_releasing(true);
   });
@@ -45,7 +45,7 @@ void compactor::start_if_shrunk() {
   const bool has_settled = std::exchange(last_seen_, used) <= used + used / 1000;
   high_water_ = std::max(high_water_, used);
   if (has_shrunk() && has_settled && !is_freeing()) start();
-  if (!running_ && !has_shrunk()) set_releasing(false);
+  set_releasing(running_ || has_shrunk());
 }
 
 void compactor::set_releasing(bool releasing) {
@@ -64,7 +64,7 @@ void compactor::start() {
 }
 
 bool compactor::move_some(const time_slice& slice) {
-  constexpr std::size_t keys_per_step = 128;
+  constexpr std::size_t keys_per_step = 32;
   const delay_timer timed{parts_.schedule, "active-defrag-cycle"};
   while (database_ < parts_.keys.databases().size()) {
     if (slice.used_up()) return true;

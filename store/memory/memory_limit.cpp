@@ -117,7 +117,7 @@ bool memory_limit::make_room() {
       go_on_in_background();
       break;
     }
-    if (!evict(std::min(meter_.used() - limit + limit / 1024, most_bytes_between_looks))) return false;
+    if (!evict(std::min(meter_.used() - limit + limit / 1024, most_bytes_between_looks), slice)) return false;
   }
   return true;
 }
@@ -131,7 +131,8 @@ void memory_limit::go_on_in_background() {
   });
 }
 
-bool memory_limit::evict(std::size_t bytes) {
+bool memory_limit::evict(std::size_t bytes, const time_slice& slice) {
+  constexpr std::uint64_t keys_between_looks = 64;
   for (std::size_t freed = 0; freed < bytes;) {
     const std::optional<victim_picker::victim> victim = victims_.next();
     if (!victim) return freed > 0;
@@ -139,7 +140,7 @@ bool memory_limit::evict(std::size_t bytes) {
     if (!key.exists()) return true;
     freed += key.current()->heap_bytes();
     key.drop(event_class::evicted, "evicted");
-    ++evicted_keys_;
+    if (++evicted_keys_ % keys_between_looks == 0 && slice.used_up()) break;
   }
   return true;
 }

@@ -36,7 +36,7 @@ class memory_limit final : private command_gate {
   void go_on_in_background();
   void time_excess();
   /// False if there was nothing to evict.
-  bool evict(std::size_t bytes);
+  bool evict(std::size_t bytes, const time_slice& slice);
 
   core& parts_;
   memory_meter& meter_;

@@ -68,7 +68,7 @@ class hash_table final : public untyped_table {
     for (std::uint64_t cursor = scan(0, step, visit); cursor != 0;) cursor = scan(cursor, step, visit);
   }
 
-  /// Visits some of the entries that are due by `now`, at most a segment's worth and perhaps none. The index then
+  /// Visits some of the entries that are due by `now`, at most some dozens and perhaps none. The index then
   /// forgets them: `visit` must erase each or call `note_deadline`. Repeat while `earliest_deadline() <= now`.
   template <class Visit>
   void take_due(unix_ms now, const Visit& visit) {

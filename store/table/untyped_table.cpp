@@ -3,14 +3,20 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <boost/container/static_vector.hpp>
+
 #include "store/support/allocation.hpp"
 
 namespace strandkv::store {
 namespace {
 
 constexpr std::size_t most_buckets = table_segment::most_buckets;
-/// Enough for 200 billion entries, and beyond what a client could crowd into one segment without knowing the seed.
+/// For freeing entries. Towards the end, each empties a page that may go back to the system, which takes microseconds.
+constexpr std::size_t buckets_per_step = 8;
+/// Enough for 180 billion entries, and beyond what a client could crowd into one segment without knowing the seed.
 constexpr unsigned deepest = 28;
+/// Of hundreds of prefetches in a row many do not arrive, so long loops stay only this far ahead.
+constexpr std::size_t prefetch_lead = 24;
 constexpr std::uint64_t end_of_positions = std::uint64_t{1} << 32U;
 
 /// Where keys come and go, the entries that spilled stay where they are, and searches grow long at a lower load.
@@ -62,8 +68,6 @@ untyped_table::~untyped_table() {
 
 bool untyped_table::take_last_entries(std::vector<void*>& entries) {
   if (directory_.empty()) return false;
-  // Towards the end, each freed entry empties a page that may go back to the system, which takes microseconds.
-  constexpr std::size_t buckets_per_step = 8;
   const segment_ptr last = directory_.back();
   for (std::size_t left = std::min(last->bucket_count(), buckets_per_step); left > 0; --left) {
     append_entries(last->take_last_bucket(), entries);
@@ -132,14 +136,15 @@ void untyped_table::change_bounds(table_segment& segment, const Change& change) 
 }
 
 template <class Take>
-void untyped_table::revise_bounds(table_segment& segment, unix_ms until, const Take& takes) {
-  for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
+void untyped_table::revise_bounds(table_segment& segment, unix_ms until, std::size_t most, const Take& takes) {
+  boost::container::static_vector<std::size_t, most_buckets> chosen;
+  for (std::size_t index = 0; index < segment.bucket_count() && chosen.size() < most; ++index) {
     if (segment.bound(index) > until) continue;
+    chosen.push_back(index);
     for (const void* const entry : segment.bucket(index).entries) platform::prefetch(entry);
   }
   change_bounds(segment, [&] {
-    for (std::size_t index = 0; index < segment.bucket_count(); ++index) {
-      if (segment.bound(index) > until) continue;
+    for (const std::size_t index : chosen) {
       unix_ms next = never;
       for (void* const entry : segment.bucket(index).entries) {
         const unix_ms due_at = entry == nullptr ? never : access_.due_at(entry);
@@ -153,7 +158,7 @@ void untyped_table::revise_bounds(table_segment& segment, unix_ms until, const T
 
 void untyped_table::take_due(unix_ms now, std::vector<void*>& due) {
   if (by_deadline_.empty() || earliest_deadline() > now) return;
-  revise_bounds(*by_deadline_.begin()->second, now, [&](void* entry, unix_ms due_at) {
+  revise_bounds(*by_deadline_.begin()->second, now, buckets_per_step, [&](void* entry, unix_ms due_at) {
     if (due_at <= now) due.push_back(entry);
     return due_at <= now;
   });
@@ -171,7 +176,7 @@ std::uint64_t untyped_table::scan_deadlines(std::uint64_t cursor, std::vector<vo
   if (empty()) return 0;
   table_segment& segment = segment_at(cursor);
   if (segment.has_deadlines()) {
-    revise_bounds(segment, never - 1, [&](void* entry, unix_ms /*due_at*/) {
+    revise_bounds(segment, never - 1, most_buckets, [&](void* entry, unix_ms /*due_at*/) {
       found.push_back(entry);
       return false;
     });
@@ -264,11 +269,9 @@ void untyped_table::retire(table_segment& segment, std::vector<hashed_entry>& en
   std::vector<void*> own;
   append_entries(segment, own);
   entries.reserve(entries.size() + own.size());
-  // Of hundreds of prefetches in a row, many do not arrive, so these stay a little ahead of the hashing.
-  constexpr std::size_t lead = 24;
   std::size_t asked_for = 0;
   for (std::size_t index = 0; index < own.size(); ++index) {
-    while (asked_for < std::min(index + lead, own.size())) platform::prefetch(own[asked_for++]);
+    while (asked_for < std::min(index + prefetch_lead, own.size())) platform::prefetch(own[asked_for++]);
     void* const entry = own[index];
     entries.push_back({.hash = hash_of(access_.key(entry)),
                        .entry = entry,
@@ -292,6 +295,9 @@ void untyped_table::install(std::uint64_t first_position, unsigned depth, std::s
   for (; depth_ < depth; ++depth_) {
     std::vector<segment_ptr> doubled(2 * directory_.size());
     for (std::size_t index = 0; index < directory_.size(); ++index) {
+      // Each copy counts itself in its segment.
+      platform::prefetch_ends(directory_[std::min(index + prefetch_lead, directory_.size() - 1)].get(),
+                              sizeof(table_segment));
       doubled[2 * index] = directory_[index];
       doubled[2 * index + 1] = std::move(directory_[index]);
     }

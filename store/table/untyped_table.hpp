@@ -120,9 +120,10 @@ class untyped_table {
   void install_split(std::uint64_t first_position, unsigned depth, std::span<hashed_entry> entries);
   void install(std::uint64_t first_position, unsigned depth, std::size_t bucket_count,
                std::span<const hashed_entry> entries);
-  /// Makes the bounds that are not after `until` exact, leaving out the entries for which `takes(entry, due_at)`.
+  /// Makes up to `most` of the bounds that are not after `until` exact, leaving out the entries for which
+  /// `takes(entry, due_at)`.
   template <class Take>
-  void revise_bounds(table_segment& segment, unix_ms until, const Take& takes);
+  void revise_bounds(table_segment& segment, unix_ms until, std::size_t most, const Take& takes);
   template <class Change>
   void change_bounds(table_segment& segment, const Change& change);
 

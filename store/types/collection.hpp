@@ -35,7 +35,7 @@ class collection {
   virtual std::size_t heap_bytes() const = 0;
   virtual std::unique_ptr<collection> clone() const = 0;
 
-  /// Frees some hundreds of its blocks at most, and returns whether so many may be left that it should be called again.
+  /// Frees some dozens of its blocks at most, and returns whether so many may be left that it should be called again.
   /// The collection is then fit only for more of this, and to be destroyed.
   virtual bool dismantle_some() = 0;
 

@@ -72,7 +72,7 @@ void leaf_index::move(entry moved, tree_node_id new_leaf) {
 }
 
 bool leaf_index::dismantle_some() {
-  directory_.resize(directory_.size() - std::min<std::size_t>(directory_.size(), 32));
+  directory_.resize(directory_.size() - std::min<std::size_t>(directory_.size(), 8));
   return !directory_.empty();
 }
 
