@@ -27,11 +27,17 @@ class spare_blocks {
   }
 
   void free(void* block, std::size_t size) {
-    if (size > largest || bytes_ + size > most_bytes) return ::operator delete(block);
+    if (size > largest || bytes_ + size > most_bytes || !keeps_) return ::operator delete(block);
     bytes_ += size;
     last_of(size) = new (block) spare{last_of(size)};
     // Only its key may have been read.
     platform::prefetch(block, size);
+  }
+
+  /// While pages go back to the system, each spare could be the last of its page, and `release` would take long.
+  void set_keeping(bool keeps) {
+    keeps_ = keeps;
+    release();
   }
 
   /// Gives all back to the allocator.
@@ -55,6 +61,7 @@ class spare_blocks {
 
   std::array<spare*, largest / step> last_{};
   std::size_t bytes_ = 0;
+  bool keeps_ = true;
 };
 
 }  // namespace strandkv::store

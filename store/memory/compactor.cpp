@@ -49,7 +49,9 @@ void compactor::start_if_shrunk() {
 }
 
 void compactor::set_releasing(bool releasing) {
-  if (std::exchange(releasing_, releasing) != releasing) parts_.on_packing(releasing);
+  if (std::exchange(releasing_, releasing) == releasing) return;
+  parts_.keys.state().garbage.spare().set_keeping(!releasing);
+  parts_.on_packing(releasing);
 }
 
 void compactor::start() {

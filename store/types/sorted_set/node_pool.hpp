@@ -38,7 +38,7 @@ class node_pool {
 
   /// As `collection::dismantle_some`.
   bool dismantle_some() {
-    pages_.resize(pages_.size() - std::min<std::size_t>(pages_.size(), 8));
+    if (!pages_.empty()) pages_.pop_back();
     return !pages_.empty();
   }
 

@@ -123,6 +123,18 @@ BOOST_AUTO_TEST_CASE(pages_are_released_from_the_start_of_a_big_delete_until_mem
   BOOST_TEST(told == "+-");
 }
 
+BOOST_AUTO_TEST_CASE(pages_are_released_while_keys_are_still_going_one_by_one) {
+  std::string told;
+  server.parts().on_packing.add([&told](bool begins) { told += begins ? '+' : '-'; });
+  for (int key = 0; key < 60; ++key) client(fmt::format("SETRANGE {} 500000 x", key));
+  server.advance(100ms);
+  for (int key = 0; key < 40; ++key) client(fmt::format("DEL {}", key));
+  server.advance(100ms);
+  BOOST_TEST(told == "+");
+  server.advance(100ms);
+  BOOST_TEST(told == "+-");
+}
+
 BOOST_AUTO_TEST_CASE(an_endless_transaction_is_closed) {
   client("CONFIG SET client-query-buffer-limit 1mb");
   test_client greedy{server};

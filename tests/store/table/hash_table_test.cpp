@@ -80,6 +80,16 @@ BOOST_AUTO_TEST_CASE(the_index_gives_all_that_is_due_and_nothing_else) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(entries_that_are_due_together_come_some_dozens_at_a_time) {
+  for (int name = 0; name < 5000; ++name) add(std::to_string(name), 100);
+  while (table.earliest_deadline() <= 100) {
+    const std::size_t before = table.size();
+    table.take_due(100, [&](const named_entry& due) { drop(std::string{due.name}); });
+    BOOST_REQUIRE(before - table.size() <= 64);
+  }
+  BOOST_TEST(table.empty());
+}
+
 BOOST_AUTO_TEST_CASE(sampling_is_about_even) {
   for (int name = 0; name < 100; ++name) add(std::to_string(name));
   std::map<std::string, int> draws;
