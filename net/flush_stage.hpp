@@ -76,7 +76,7 @@ class flush_stage {
   std::uint64_t flushes_ = 0;
   store::rate_meter flush_rate_;
   std::uint64_t clients_flushed_ = 0;
-  /// Clients with something new, those of the running flush, and those whose replies wait for the log.
+  /// Clients with something new, those that are getting their barrier, and those whose replies have yet to leave.
   client_list pending_;
   client_list current_;
   client_list waiting_;

@@ -28,7 +28,7 @@ compactor::compactor(core& parts, const memory_meter& meter) : parts_{parts}, me
   parts.schedule.on_tick.add([this] { start_if_shrunk(); });
   // Pages go back one by one as they empty: all at the end would be a long stall. A big value can go between two ticks.
   parts.schedule.on_flush.add([this] {
-    if (is_freeing() && has_shrunk()) set_releasing(true);
+    if (is_freeing()) update_releasing();
   });
   parts.info.add("memory", [this](info_writer& out) { out.field("active_defrag_running", running_); });
 }
@@ -45,10 +45,11 @@ void compactor::start_if_shrunk() {
   const bool has_settled = std::exchange(last_seen_, used) <= used + used / 1000;
   high_water_ = std::max(high_water_, used);
   if (has_shrunk() && has_settled && !is_freeing()) start();
-  set_releasing(running_ || has_shrunk());
+  update_releasing();
 }
 
-void compactor::set_releasing(bool releasing) {
+void compactor::update_releasing() {
+  const bool releasing = running_ || has_shrunk();
   if (std::exchange(releasing_, releasing) == releasing) return;
   parts_.keys.state().garbage.spare().set_keeping(!releasing);
   parts_.on_packing(releasing);
@@ -57,10 +58,10 @@ void compactor::set_releasing(bool releasing) {
 void compactor::start() {
   if (std::exchange(running_, true)) return;
   database_ = cursor_ = 0;
-  set_releasing(true);
+  update_releasing();
   parts_.schedule.run_in_slices([this](const time_slice& slice) {
     running_ = move_some(slice);
-    set_releasing(running_);
+    update_releasing();
     return running_;
   });
 }

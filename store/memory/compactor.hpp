@@ -21,7 +21,7 @@ class compactor {
   bool has_shrunk() const;
   bool is_freeing() const;
   void start_if_shrunk();
-  void set_releasing(bool releasing);
+  void update_releasing();
   bool move_some(const time_slice& slice);
 
   core& parts_;

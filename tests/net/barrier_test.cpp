@@ -95,6 +95,8 @@ BOOST_FIXTURE_TEST_CASE(a_client_that_starts_to_pipeline_during_a_sync_is_served
   take_many_turns();
   writer.send("SET name bob\r\nGET name\r\n");
   take_many_turns();
+  // So far it has sent one request at a time, so it is not read from until its reply has left.
+  server.wait_until([](store::core& parts) { return parts.sessions.find(1)->commands_run == 21; });
   BOOST_TEST(!writer.has_input());
 
   let_sync.set_value();
