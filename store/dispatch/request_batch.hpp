@@ -47,16 +47,16 @@ class request_batch {
     std::string_view name;
     const command* target = nullptr;
   };
+  /// Names that were looked up, by a hash of them.
+  using known_names = std::array<known_name, 16>;
 
-  const command* find_target(arguments words);
+  const command* find_target(arguments words, known_names& names) const;
 
   const command_table& commands_;
   std::size_t most_;
   lookup find_;
   proto::parsed_words parsed_;
   std::vector<request> requests_;
-  /// Names that this batch has looked up, by a hash of them.
-  std::array<known_name, 16> known_names_{};
   proto::parse_result::kind ending_ = proto::parse_result::kind::complete;
 };
 
