@@ -14,6 +14,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -37,10 +38,18 @@ def command_for(executable: Path) -> list[str]:
     return ["wine", str(executable)] if executable.suffix == ".exe" else [str(executable)]
 
 
+_recent_ports: deque[int] = deque(maxlen=64)
+
+
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    """The system may offer a port again before the server that it was meant for has taken it."""
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = int(probe.getsockname()[1])
+        if port not in _recent_ports:
+            _recent_ports.append(port)
+            return port
 
 
 class Server:
