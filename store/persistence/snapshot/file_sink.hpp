@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +8,7 @@
 
 #include "store/persistence/files/staged_file.hpp"
 #include "store/persistence/snapshot/byte_sink.hpp"
+#include "store/persistence/snapshot/sync_pace.hpp"
 
 namespace strandkv::store {
 
@@ -17,12 +18,12 @@ class file_sink final : public byte_sink {
   file_sink(std::shared_ptr<file_system> files, std::string path) : files_{std::move(files)}, path_{std::move(path)} {}
 
   void append(std::string_view bytes) override {
-    constexpr std::uint64_t most_unsynced = std::uint64_t{16} * 1024 * 1024;
     if (!file_) file_.emplace(files_, path_);
     file_->append(bytes);
-    if (file_->size() - synced_ < most_unsynced) return;
+    const auto began = std::chrono::steady_clock::now();
+    if (!pace_.is_due(file_->size(), began)) return;
     file_->sync();
-    synced_ = file_->size();
+    pace_.note_sync(file_->size(), began, std::chrono::steady_clock::now());
   }
   bool overwrite_start(std::string_view bytes) override {
     file_->overwrite(0, bytes);
@@ -35,7 +36,7 @@ class file_sink final : public byte_sink {
   std::shared_ptr<file_system> files_;
   std::string path_;
   std::optional<staged_file> file_;
-  std::uint64_t synced_ = 0;
+  sync_pace pace_;
 };
 
 }  // namespace strandkv::store
