@@ -5,6 +5,8 @@
 
 #include <boost/endian/conversion.hpp>
 
+#include "store/platform/carryless_fold.hpp"
+
 namespace strandkv::store::rdb {
 namespace {
 
@@ -20,6 +22,12 @@ constexpr std::uint64_t product(std::uint64_t left, std::uint64_t right) {
     if ((left & polynomial_one) != 0) sum ^= right;
   }
   return sum;
+}
+
+constexpr std::uint64_t power_of_x(std::size_t exponent) {
+  std::uint64_t power = polynomial_one;
+  for (; exponent > 0; --exponent) power = times_x(power);
+  return power;
 }
 
 /// `[n][byte]` is the CRC of that byte followed by n zeros, so that 16 bytes take 16 independent look-ups.
@@ -45,9 +53,7 @@ std::uint64_t crc_of_word(std::uint64_t word) {
   return ((part(0) ^ part(1)) ^ (part(2) ^ part(3))) ^ ((part(4) ^ part(5)) ^ (part(6) ^ part(7)));
 }
 
-}  // namespace
-
-std::uint64_t crc64(std::string_view bytes, std::uint64_t crc) {
+std::uint64_t crc_by_tables(std::string_view bytes, std::uint64_t crc) {
   const auto* next = reinterpret_cast<const unsigned char*>(bytes.data());
   std::size_t left = bytes.size();
   for (; left >= 16; left -= 16, next += 16) {
@@ -56,6 +62,21 @@ std::uint64_t crc64(std::string_view bytes, std::uint64_t crc) {
   }
   for (; left > 0; --left, ++next) crc = (crc >> 8U) ^ crc_tables[0][(crc ^ *next) & 0xffU];
   return crc;
+}
+
+}  // namespace
+
+std::uint64_t crc64(std::string_view bytes, std::uint64_t crc) {
+  constexpr std::size_t block_size = sizeof(platform::fold_block);
+  if (bytes.size() < 2 * block_size) return crc_by_tables(bytes, crc);
+  // These move 16 bytes on by a block without changing the CRC. The multiplication itself adds a factor of x.
+  constexpr std::array factors{power_of_x(8 * block_size + 64 - 1), power_of_x(8 * block_size - 1)};
+  platform::fold_block folded{};
+  bytes.remove_prefix(bytes.copy(folded.data(), block_size));
+  auto* const start = reinterpret_cast<unsigned char*>(folded.data());
+  boost::endian::store_little_u64(start, boost::endian::load_little_u64(start) ^ crc);
+  bytes.remove_prefix(platform::fold_blocks(folded, bytes, factors));
+  return crc_by_tables(bytes, crc_by_tables({folded.data(), block_size}, 0));
 }
 
 std::uint64_t crc64_after_zeros(std::uint64_t crc, std::uint64_t count) {

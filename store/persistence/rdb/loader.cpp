@@ -185,12 +185,13 @@ void loader::finish_key(record* finished) {
 
   const hash_table<record>& records = table().records;
   const std::uint64_t hash = records.hash_of(key_.view());
-  records.prefetch_bucket(hash);
+  records.prefetch_segment(hash);
   arrivals_.push_back({.key = std::move(key), .hash = hash});
   if (arrivals_.size() == arrivals_.capacity()) insert_arrivals();
 }
 
 void loader::insert_arrivals() {
+  for (const arrival& next : arrivals_) table().records.prefetch_bucket(next.hash);
   for (arrival& next : arrivals_) {
     if (table().records.find(next.hash, next.key->key()) != nullptr) {
       if (!options_.merge) throw format_error{fmt::format("the key '{}' occurs twice", next.key->key())};

@@ -87,7 +87,7 @@ class loader {
   proto::byte_buffer key_;
   bool in_value_ = false;
   std::unique_ptr<value_decoder> decoder_;
-  /// Records wait here while their buckets are fetched.
+  /// Records wait here while their segments, and then their buckets, are fetched.
   boost::container::static_vector<arrival, 32> arrivals_;
 };
 

@@ -30,7 +30,7 @@ BOOST_AUTO_TEST_SUITE(rdb_primitives)
 BOOST_AUTO_TEST_CASE(crc_equals_a_bytewise_one_however_it_is_split) {
   BOOST_TEST(rdb::crc64("123456789") == 0xe9c6d914c4b8d9ca);
   store::random_source random{1};
-  for (std::size_t size = 0; size < 200; ++size) {
+  for (std::size_t size = 0; size < 700; ++size) {
     const std::string text = random_text(random, size);
     boost::crc_optimal<64, 0xad93d23594c935a9, 0, 0, true, true> model;
     model.process_bytes(text.data(), size);
