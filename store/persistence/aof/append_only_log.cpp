@@ -134,11 +134,19 @@ void append_only_log::turn_off() {
   if (is_on_ && !saving_.is_saving()) end_log();
 }
 
-void append_only_log::end_log() {
+bool append_only_log::end_log() {
   if (const refusal failure = writer_.seal()) parts_.log.warning("The end of the log was not stored: {}", *failure);
+  const bool stored_all = parts_.effects.safe_offset() == parts_.effects.end_offset();
   writer_.stop();
   is_on_ = rewrite_requested_ = false;
   leave_behind(contents_.listed);
+  return stored_all;
+}
+
+void append_only_log::close_clients() {
+  for (const auto& [id, client] : parts_.sessions.by_id()) {
+    if (client->role == session_role::client) client->set_state(session_state::killed);
+  }
 }
 
 void append_only_log::start_over() {
@@ -148,7 +156,8 @@ void append_only_log::start_over() {
   }
   // It is of the old data, and would be taken for newer than the log.
   if (is_on_ && saving_.is_saving()) saving_.runner().cancel();
-  if (is_on_) end_log();
+  // Replies that still wait for the log would tell of writes that are now gone.
+  if (is_on_ && !end_log()) close_clients();
   rewrite_requested_ = *settings_.enabled;
   if (*settings_.enabled) starting_over_.close();
 }

@@ -62,7 +62,9 @@ class append_only_log {
   refusal follow_setting();
   void claim();
   void turn_off();
-  void end_log();
+  /// Returns whether all writes were stored.
+  bool end_log();
+  void close_clients();
   void note_clean_stop();
   void advance();
   log_rewrite::purpose next_purpose() const;

@@ -363,6 +363,25 @@ BOOST_AUTO_TEST_CASE(the_stream_waits_while_the_log_cannot_be_stored) {
   BOOST_TEST(primary.info("sync_full") == "2");
 }
 
+BOOST_AUTO_TEST_CASE(a_write_that_was_never_stored_is_not_acknowledged_once_a_sync_discards_it) {
+  for (const file_call failing : {file_call::write, file_call::sync}) {
+    const auto files = std::make_shared<simulated_file_system>();
+    node& demoted = network.add({{"appendfsync", "always"}}, files);
+    files->fault = [failing](file_call made, const std::string&) {
+      return made == failing ? std::optional{std::errc::io_error} : std::nullopt;
+    };
+    test_client writer{demoted.server};
+    BOOST_TEST(writer("SET lost 1") == "");
+    demoted("REPLICAOF host 1");
+    network.settle();
+    files->fault = nullptr;
+    network.heal();
+    BOOST_TEST(writer.read() == "");
+    BOOST_TEST(!writer.connected());
+    BOOST_TEST(test_client{demoted.server}("MGET early lost") == "['1' nil]");
+  }
+}
+
 BOOST_AUTO_TEST_CASE(failover_swaps_the_roles_and_loses_nothing) {
   test_client writer{primary.server};
   primary("SET a 1");
