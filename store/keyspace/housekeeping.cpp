@@ -1,6 +1,7 @@
 #include "store/keyspace/housekeeping.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "store/support/delay_timer.hpp"
 
@@ -100,8 +101,7 @@ void housekeeping::age_access_times() {
   for (const database& each : keys_.databases()) {
     ageing_[each.index()].keys_owed += each.size() / access_clock::ageing_period_seconds + 1;
   }
-  if (is_ageing_ || !age_slice(time_slice{})) return;
-  is_ageing_ = true;
+  if (std::exchange(is_ageing_, true)) return;
   schedule_.run_in_slices([this](const time_slice& slice) { return is_ageing_ = age_slice(slice); });
 }
 

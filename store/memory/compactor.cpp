@@ -8,6 +8,8 @@
 namespace strandkv::store {
 namespace {
 
+constexpr std::size_t worth_returning = 16UZ * 1024 * 1024;
+
 void relocate(key_table& table, record& old) {
   constexpr std::size_t largest_copied = 16UZ * 1024;
   const std::size_t old_bytes = old.heap_bytes();
@@ -33,23 +35,23 @@ compactor::compactor(core& parts, const memory_meter& meter) : parts_{parts}, me
   parts.info.add("memory", [this](info_writer& out) { out.field("active_defrag_running", running_); });
 }
 
-bool compactor::has_shrunk() const {
-  constexpr std::size_t worth_returning = 16UZ * 1024 * 1024;
-  return meter_.used() + std::max(worth_returning, high_water_ / 3) <= high_water_;
-}
+bool compactor::has_shrunk() const { return meter_.used() + std::max(worth_returning, high_water_ / 3) <= high_water_; }
+
+bool compactor::is_shrinking() const { return meter_.used() + worth_returning <= last_settled_; }
 
 bool compactor::is_freeing() const { return parts_.keys.state().garbage.pending_objects() > 0; }
 
 void compactor::start_if_shrunk() {
   const std::size_t used = meter_.used();
   const bool has_settled = std::exchange(last_seen_, used) <= used + used / 1000;
+  if (has_settled) last_settled_ = used;
   high_water_ = std::max(high_water_, used);
   if (has_shrunk() && has_settled && !is_freeing()) start();
   update_releasing();
 }
 
 void compactor::update_releasing() {
-  const bool releasing = running_ || has_shrunk();
+  const bool releasing = running_ || has_shrunk() || is_shrinking();
   if (std::exchange(releasing_, releasing) == releasing) return;
   parts_.keys.state().garbage.spare().set_keeping(!releasing);
   parts_.on_packing(releasing);

@@ -19,6 +19,7 @@ class compactor {
 
  private:
   bool has_shrunk() const;
+  bool is_shrinking() const;
   bool is_freeing() const;
   void start_if_shrunk();
   void update_releasing();
@@ -28,6 +29,8 @@ class compactor {
   const memory_meter& meter_;
   std::size_t high_water_ = 0;
   std::size_t last_seen_ = 0;
+  /// The memory at the last tick at which it was not falling.
+  std::size_t last_settled_ = 0;
   bool running_ = false;
   /// What `on_packing` was last told.
   bool releasing_ = false;

@@ -63,8 +63,8 @@ struct options {
   std::function<void(log_level level, std::string_view line)> log{};
   /// Called once, when the server listens and has loaded its data. `port` is 0 if it has no TCP port.
   std::function<void(std::uint16_t port)> on_ready{};
-  /// Called with true once the data has shrunk by a third, and with false once the keys that are left have been moved
-  /// close together, so that the host can have its allocator return free pages.
+  /// Called with true once the data is shrinking much, and with false once that has ended and any packing of the keys
+  /// that are left is done, so that the host can have its allocator return free pages.
   std::function<void(bool begins)> on_packing{};
 };
 

@@ -135,6 +135,21 @@ BOOST_AUTO_TEST_CASE(pages_are_released_while_keys_are_still_going_one_by_one) {
   BOOST_TEST(told == "+-");
 }
 
+BOOST_AUTO_TEST_CASE(pages_are_released_during_a_long_fall_that_is_too_small_for_packing) {
+  std::string told;
+  server.parts().on_packing.add([&told](bool begins) { told += begins ? '+' : '-'; });
+  for (int key = 0; key < 200; ++key) client(fmt::format("SETRANGE {} 500000 x", key));
+  server.advance(100ms);
+  for (int key = 0; key < 40; ++key) {
+    client(fmt::format("DEL {}", key));
+    server.advance(100ms);
+    if (key == 20) BOOST_TEST(told.empty());
+  }
+  BOOST_TEST(told == "+");
+  server.advance(100ms);
+  BOOST_TEST(told == "+-");
+}
+
 BOOST_AUTO_TEST_CASE(an_endless_transaction_is_closed) {
   client("CONFIG SET client-query-buffer-limit 1mb");
   test_client greedy{server};
