@@ -100,9 +100,9 @@ STRANDKV_ALWAYS_INLINE inline parse_result request_parser::parse_multibulk(std::
   }
   number_line count = read_number_line(input);
   if (count.length == 0) return input.size() > max_line_length ? malformed("too big mbulk count string") : incomplete;
-  if (count.number > max_words_before_auth) {
-    if (count.number > std::numeric_limits<std::int32_t>::max()) return malformed("invalid multibulk length");
-    if (!limits.authenticated) return malformed("unauthenticated multibulk length");
+  if (count.number > std::numeric_limits<std::int32_t>::max()) return malformed("invalid multibulk length");
+  if (count.number > max_words_before_auth && !limits.authenticated) {
+    return malformed("unauthenticated multibulk length");
   }
   return parse_bulks(input, {.length = count.length, .words_left = count.number}, limits, out);
 }

@@ -87,7 +87,6 @@ class key_editor {
   void changed_unobserved() { ++state_.changes; }
   STRANDKV_ALWAYS_INLINE void announce(event_class kind, std::string_view event,
                                        std::span<const std::string_view> subkeys = {}) const {
-    if (state_.observers.empty()) return;
     state_.tell_event(database_, key_, {.kind = kind, .name = event, .subkeys = subkeys});
   }
   /// `assign` does this by itself. It is for a key that was erased and made anew.

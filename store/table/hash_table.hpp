@@ -22,7 +22,7 @@ class hash_table final : public untyped_table {
 
   STRANDKV_ALWAYS_INLINE Entry* find(std::string_view key) const {
     Entry* const known = expected(key);
-    return known != nullptr ? known : find_unexpected(key);
+    return known != nullptr ? known : find(hash_of(key), key);
   }
   Entry* find(std::uint64_t hash, std::string_view key) const {
     return search(hash, [key](const Entry& entry) { return proto::short_equal(entry.key(), key); });
@@ -103,8 +103,6 @@ class hash_table final : public untyped_table {
   Entry* random_entry(random_source& random) const { return static_cast<Entry*>(untyped_table::random_entry(random)); }
 
  private:
-  Entry* find_unexpected(std::string_view key) const { return find(hash_of(key), key); }
-
   static constexpr entry_access access{
       .key = [](const void* entry) -> std::string_view { return static_cast<const Entry*>(entry)->key(); },
       .due_at = [](const void* entry) -> unix_ms { return static_cast<const Entry*>(entry)->due_at(); },

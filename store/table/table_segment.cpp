@@ -40,16 +40,14 @@ table_segment::place table_segment::place_of(std::uint64_t hash, const void* ent
 
 std::size_t table_segment::insert(std::uint64_t hash, void* entry) {
   std::size_t index = home_of(position_of(hash));
-  table_bucket* target = &writable(index);
-  while (!target->free_slots()) {
+  for (; !writable(index).free_slots(); index = after(index)) {
     ++displacement_;
-    if (target->overflow() != saturated) target->control += one_overflow;
-    index = after(index);
-    target = &writable(index);
+    if (writable(index).overflow() != saturated) writable(index).control += one_overflow;
   }
-  const std::size_t slot = target->free_slots().first();
-  target->control |= table_bucket::tag_of(hash) << (8 * slot);
-  target->entries[slot] = entry;
+  table_bucket& target = writable(index);
+  const std::size_t slot = target.free_slots().first();
+  target.control |= table_bucket::tag_of(hash) << (8 * slot);
+  target.entries[slot] = entry;
   ++size_;
   return index;
 }
