@@ -138,8 +138,8 @@ mode_lint() {
     "$cache/linters/bin/ruff" check --config pyproject.toml . ../docs/guide
     "$cache/linters/bin/mypy" . ../docs/guide
   )
-  configure test
-  run-clang-tidy-22 -p build/test -config-file .clang-tidy -extra-arg="$(clang_library_flag)" -j "$jobs" -quiet
+  configure lint
+  run-clang-tidy-22 -p build/lint -config-file .clang-tidy -extra-arg="$(clang_library_flag)" -j "$jobs" -quiet
 }
 
 mode_docs() {

@@ -6,6 +6,10 @@ target_link_libraries(strandkv_store PUBLIC strandkv_proto fmt::fmt PRIVATE ${LZ
                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(strandkv_store SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${LZF_INCLUDE_DIR})
 set_source_files_properties(server/version.cpp PROPERTIES COMPILE_DEFINITIONS STRANDKV_VERSION="${PROJECT_VERSION}")
+# It saves a third of the time, but ccache then keeps nothing, and other builds share their units through that.
+if(CMAKE_CROSSCOMPILING)
+  target_precompile_headers(strandkv_store PRIVATE core.hpp dispatch/handler.hpp)
+endif()
 if(STRANDKV_SCRIPTING)
   file(GLOB sources CONFIGURE_DEPENDS scripting/*.cpp scripting/lua/*.cpp)
   strandkv_add_sources(strandkv_store ${sources})

@@ -11,6 +11,8 @@ target_link_libraries(strandkv_test_main PUBLIC Boost::headers)
 add_library(strandkv_test_support STATIC)
 strandkv_add_folders(strandkv_test_support support)
 target_link_libraries(strandkv_test_support PUBLIC strandkv_store)
+# Most of the time that a test of the engine takes to compile would go into these headers.
+target_precompile_headers(strandkv_test_support PRIVATE <boost/test/unit_test.hpp> support/test_client.hpp)
 
 # One program per folder of tests, at any depth: tests/store/types/hash becomes test_store_types_hash.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS proto/*.cpp store/*.cpp crash/*.cpp net/*.cpp app/*.cpp integration/*.cpp)
@@ -23,6 +25,8 @@ foreach(file IN LISTS test_files)
     target_link_libraries(${program} PRIVATE strandkv_test_main strandkv_test_support)
     if(folder MATCHES "^(net|app|integration)")
       target_link_libraries(${program} PRIVATE strandkv strandkv_net)
+    else()
+      target_precompile_headers(${program} REUSE_FROM strandkv_test_support)
     endif()
     add_test(NAME ${folder} COMMAND ${program})
   endif()
