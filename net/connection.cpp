@@ -154,8 +154,9 @@ void connection::close() {
 
 void connection::trim() {
   if (writing_ || has_unsent_replies()) return;
-  outbox_.sealed() = {};
-  output() = {};
+  for (proto::output_buffer* const each : {&outbox_.sealed(), &output()}) {
+    owner_.requests().garbage().dispose(std::move(std::exchange(*each, {}).tail()));
+  }
   shrink_input();
   // The pending read holds the buffer, so it has to start again.
   if (input_is_oversized()) channel_.cancel(shared_from_this());

@@ -15,9 +15,11 @@ namespace strandkv::proto {
 /// Only a sole owner may change them. The count is intrusive so that a stored key holds them in one word.
 class shared_bytes {
  public:
-  explicit shared_bytes(byte_buffer bytes) : bytes_{std::move(bytes)} {}
+  /// The buffer's bytes before `start` are no part of them.
+  explicit shared_bytes(byte_buffer bytes, std::size_t start = 0) : bytes_{std::move(bytes)}, start_{start} {}
 
-  std::string_view view() const { return bytes_.view(); }
+  std::string_view view() const { return {bytes_.data() + start_, bytes_.size() - start_}; }
+  std::size_t start() const { return start_; }
   const byte_buffer& buffer() const { return bytes_; }
   byte_buffer& buffer() { return bytes_; }
   bool has_one_owner() const { return owners_.load(std::memory_order_acquire) == 1; }
@@ -29,11 +31,14 @@ class shared_bytes {
   }
 
   byte_buffer bytes_;
+  std::size_t start_;
   mutable std::atomic<std::size_t> owners_{0};
 };
 
 using shared_bytes_ptr = boost::intrusive_ptr<shared_bytes>;
 
-inline shared_bytes_ptr share(byte_buffer bytes) { return {new shared_bytes{std::move(bytes)}}; }
+inline shared_bytes_ptr share(byte_buffer bytes, std::size_t start = 0) {
+  return {new shared_bytes{std::move(bytes), start}};
+}
 
 }  // namespace strandkv::proto

@@ -32,6 +32,7 @@ class request_runner {
   bool batch_was_long() const { return calls_.batch_is_long(); }
   void refuse_malformed(session& client, std::string_view error);
 
+  disposer& garbage() const { return keys_.state().garbage; }
   std::size_t longest_string() const { return static_cast<std::size_t>(*max_bulk_length_); }
   std::size_t input_limit() const { return static_cast<std::size_t>(*input_limit_); }
 

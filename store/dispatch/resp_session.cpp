@@ -1,6 +1,7 @@
 #include "store/dispatch/resp_session.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <utility>
 
@@ -32,20 +33,37 @@ std::span<char> resp_session::input_room() {
   if (consumed_ >= input_size()) input_.erase_front(std::exchange(consumed_, 0));
   word_room_ = room_for_word(input_size(), parser_.missing_bytes(), wanted_room_);
   if (input_is_oversized() && consumed_ == 0) {
-    input_.set_capacity(input_.size() + next_room());
+    proto::byte_buffer smaller;
+    smaller.set_capacity(input_.size() + next_room());
+    smaller.append(input_.view());
+    runner_.garbage().dispose(std::exchange(input_, std::move(smaller)));
     parsed_ahead_.reset();
   }
+  room_is_lent_ = true;
   char* const room = input_.prepare(next_room());
   return {room, input_.capacity() - input_.size()};
 }
 
 bool resp_session::input_arrived(std::size_t count) {
+  room_is_lent_ = false;
   lent_limits_.reset();
   input_.commit(count);
   if (count >= wanted_room_ && wanted_room_ < largest_usual_read) {
     wanted_room_ = std::min(4 * wanted_room_, largest_usual_read);
   }
   return input_size() + transaction.queued_bytes <= runner_.input_limit();
+}
+
+proto::shared_bytes_ptr resp_session::give_word(std::string_view word) {
+  const bool is_in_input = std::less_equal{}(input_.data(), word.data()) &&
+                           std::less_equal{}(word.data() + word.size(), input_.data() + input_.size());
+  if (room_is_lent_ || !is_in_input || input_.capacity() - word.size() > word.size() / 16) return {};
+  const auto start = static_cast<std::size_t>(word.data() - input_.data());
+  const std::size_t end = start + word.size();
+  proto::byte_buffer whole = std::exchange(input_, proto::byte_buffer{input_.view().substr(end)});
+  whole.truncate(end);
+  given_bytes_ = end - std::exchange(consumed_, 0);
+  return given_input_ = proto::share(std::move(whole), start);
 }
 
 void resp_session::lend_parser() {
@@ -95,7 +113,7 @@ bool resp_session::run_batch(std::size_t output_room) {
 
   const std::size_t taken = runner_.run(*this, batch, output_room);
   if (taken > 0) {
-    consumed_ += batch.requests()[taken - 1].end;
+    consumed_ += batch.requests()[taken - 1].end - std::exchange(given_bytes_, 0);
     // A long request is often followed by more, and growing the buffer anew for each would copy it several times.
     const std::size_t first_length = batch.requests()[0].end;
     const bool was_long = first_length > largest_usual_read && first_length <= longest_expected_request;
@@ -103,6 +121,7 @@ bool resp_session::run_batch(std::size_t output_room) {
   }
   if (taken < parsed) parser_.reset();
   batch.clear();
+  given_input_.reset();
   return taken == parsed && ending == incomplete;
 }
 

@@ -30,6 +30,8 @@ class resp_session : public session {
   /// The input buffer of a client that is quiet.
   static constexpr std::size_t smallest_input = 1024;
 
+  proto::shared_bytes_ptr give_word(std::string_view word) override;
+
  protected:
   explicit resp_session(request_runner& runner) : runner_{runner} {}
 
@@ -61,6 +63,12 @@ class resp_session : public session {
   proto::request_parser parser_;
   proto::byte_buffer input_;
   std::size_t consumed_ = 0;
+  /// From `input_room` to `input_arrived`.
+  bool room_is_lent_ = false;
+  /// The former input buffer, which `give_word` gave up, while the batch whose words lie in it runs.
+  proto::shared_bytes_ptr given_input_;
+  /// How much of that batch's input went with it.
+  std::size_t given_bytes_ = 0;
   std::size_t wanted_room_ = smallest_input;
   /// More room, while a word is on its way.
   std::size_t word_room_ = 0;

@@ -162,6 +162,9 @@ class session {
     if (replying != reply_mode::on || !held_pushes_.empty()) end_unusual_reply();
   }
 
+  /// Gives up the buffer that a word of the running command lies in, if the word nearly fills it. Else null.
+  virtual proto::shared_bytes_ptr give_word(std::string_view /*word*/) { return {}; }
+
   virtual transport_details describe() const { return {}; }
   virtual buffer_usage buffers() const {
     return {.output_bytes = output_.size(), .output_capacity = output_.capacity()};

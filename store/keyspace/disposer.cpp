@@ -47,6 +47,13 @@ void disposer::dispose(std::shared_ptr<key_table> dropped, std::size_t objects) 
   enqueue({.table = std::move(dropped), .bytes = bytes, .objects = objects});
 }
 
+void disposer::dispose(proto::byte_buffer dropped) {
+  // Giving so many pages back to the system takes about two milliseconds.
+  constexpr std::size_t big_buffer = 16UZ * 1024 * 1024;
+  if (dropped.capacity() < big_buffer) return;
+  host_.run_in_background(worker_lane::cleanup, [garbage = proto::share(std::move(dropped))] {}, nullptr);
+}
+
 void disposer::enqueue(waiting garbage) {
   constexpr std::size_t slack = 16UZ * 1024 * 1024;
   pending_objects_ += garbage.objects;

@@ -29,6 +29,8 @@ class disposer {
   void dispose(record* dropped);
   /// It counts as `objects` in the statistics. A table that has other owners is left to the last of them.
   void dispose(std::shared_ptr<key_table> dropped, std::size_t objects);
+  /// For a client's buffer.
+  void dispose(proto::byte_buffer dropped);
 
   /// What is left of small strings.
   spare_blocks& spare() { return spare_; }

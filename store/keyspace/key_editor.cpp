@@ -93,9 +93,10 @@ std::span<char> key_editor::resize_text(std::size_t size) {
   proto::shared_bytes* const shared = exists() ? record_->shared() : nullptr;
   if (shared != nullptr && shared->has_one_owner()) {
     proto::byte_buffer& bytes = shared->buffer();
-    bytes.truncate(kept);
+    const std::size_t start = shared->start();
+    bytes.truncate(start + kept);
     // A quarter to spare keeps appends linear without doubling a big value's memory.
-    if (size > bytes.capacity()) bytes.set_capacity(std::max(size, kept + kept / 4));
+    if (start + size > bytes.capacity()) bytes.set_capacity(start + std::max(size, kept + kept / 4));
     bytes.commit(size - kept);
   } else if (!exists() || shared != nullptr || size != old.size()) {
     record* const fresh = record::with_text(key_, deadline(), size, &state_.garbage.spare());

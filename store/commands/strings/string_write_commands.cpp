@@ -43,6 +43,13 @@ struct set_options {
   }
 };
 
+/// A very long text keeps the buffer that it arrived in, which saves copying it and holding it twice.
+void assign_word(session& client, key_editor& key, std::string_view text, unix_ms deadline) {
+  constexpr std::size_t longest_copied = 2UZ * 1024 * 1024;
+  proto::shared_bytes_ptr whole = text.size() > longest_copied ? client.give_word(text) : nullptr;
+  whole ? key.assign(std::move(whole), deadline) : key.assign_text(text, deadline);
+}
+
 void store_string(command_context& context, key_editor& key, std::string_view text, unix_ms deadline,
                   const set_options& options) {
   if (context.keys().is_too_late(deadline)) {
@@ -50,7 +57,7 @@ void store_string(command_context& context, key_editor& key, std::string_view te
     return;
   }
   const bool keeps_deadline = options.expiry.is_timeless();
-  key.assign_text(text, keeps_deadline ? key.deadline() : deadline);
+  assign_word(context.client(), key, text, keeps_deadline ? key.deadline() : deadline);
   key.changed(event_class::string, "set");
   if (deadline != never) key.announce(event_class::generic, "expire");
   if (options.expiry.needs_rewriting() || options.returns_old) {
