@@ -37,13 +37,18 @@ compactor::compactor(core& parts, const memory_meter& meter) : parts_{parts}, me
 
 bool compactor::has_shrunk() const { return meter_.used() + std::max(worth_returning, high_water_ / 3) <= high_water_; }
 
-bool compactor::is_shrinking() const { return meter_.used() + worth_returning <= last_settled_; }
+bool compactor::is_shrinking() const {
+  // One big value or buffer that goes is no reason: it is a single block, and may come and go all the time.
+  constexpr unsigned long_fall = 3;
+  return falling_ticks_ >= long_fall && meter_.used() + worth_returning <= last_settled_;
+}
 
 bool compactor::is_freeing() const { return parts_.keys.state().garbage.pending_objects() > 0; }
 
 void compactor::start_if_shrunk() {
   const std::size_t used = meter_.used();
   const bool has_settled = std::exchange(last_seen_, used) <= used + used / 1000;
+  falling_ticks_ = has_settled ? 0 : falling_ticks_ + 1;
   if (has_settled) last_settled_ = used;
   high_water_ = std::max(high_water_, used);
   if (has_shrunk() && has_settled && !is_freeing()) start();

@@ -31,6 +31,7 @@ class compactor {
   std::size_t last_seen_ = 0;
   /// The memory at the last tick at which it was not falling.
   std::size_t last_settled_ = 0;
+  unsigned falling_ticks_ = 0;
   bool running_ = false;
   /// What `on_packing` was last told.
   bool releasing_ = false;

@@ -139,6 +139,10 @@ BOOST_AUTO_TEST_CASE(pages_are_released_during_a_long_fall_that_is_too_small_for
   std::string told;
   server.parts().on_packing.add([&told](bool begins) { told += begins ? '+' : '-'; });
   for (int key = 0; key < 200; ++key) client(fmt::format("SETRANGE {} 500000 x", key));
+  client("SETRANGE passing 20000000 x");
+  server.advance(100ms);
+  client("DEL passing");
+  server.advance(100ms);
   server.advance(100ms);
   for (int key = 0; key < 40; ++key) {
     client(fmt::format("DEL {}", key));
