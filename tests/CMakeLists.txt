@@ -3,6 +3,7 @@ if(NOT MSVC AND NOT STRANDKV_FUZZ)
   add_compile_options(-O0)
 endif()
 add_link_options(${STRANDKV_TEST_LINK_OPTIONS})
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 
 add_library(strandkv_test_main OBJECT)
 strandkv_add_sources(strandkv_test_main ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
@@ -11,7 +12,8 @@ target_link_libraries(strandkv_test_main PUBLIC Boost::headers)
 add_library(strandkv_test_support STATIC)
 strandkv_add_folders(strandkv_test_support support)
 target_link_libraries(strandkv_test_support PUBLIC strandkv_store)
-# Most of the time that a test of the engine takes to compile would go into these headers.
+# Most of the time that a test of the engine takes to compile would go into these headers. ccache keeps no unit
+# that uses them precompiled, and a library can share them with programs only if neither is position-independent.
 target_precompile_headers(strandkv_test_support PRIVATE <boost/test/unit_test.hpp> support/test_client.hpp)
 
 # One program per folder of tests, at any depth: tests/store/types/hash becomes test_store_types_hash.

@@ -57,7 +57,10 @@ bool resp_session::input_arrived(std::size_t count) {
 proto::shared_bytes_ptr resp_session::give_word(std::string_view word) {
   const bool is_in_input = std::less_equal{}(input_.data(), word.data()) &&
                            std::less_equal{}(word.data() + word.size(), input_.data() + input_.size());
-  if (room_is_lent_ || !is_in_input || input_.capacity() - word.size() > word.size() / 16) return {};
+  if (room_is_lent_ || !is_in_input) return {};
+  const std::size_t tolerated_waste = word.size() / 16;
+  if (input_.capacity() > word.size() + tolerated_waste) return {};
+
   const auto start = static_cast<std::size_t>(word.data() - input_.data());
   const std::size_t end = start + word.size();
   proto::byte_buffer whole = std::exchange(input_, proto::byte_buffer{input_.view().substr(end)});

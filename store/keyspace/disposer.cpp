@@ -51,6 +51,7 @@ void disposer::dispose(proto::byte_buffer dropped) {
   // Giving so many pages back to the system takes about two milliseconds.
   constexpr std::size_t big_buffer = 16UZ * 1024 * 1024;
   if (dropped.capacity() < big_buffer) return;
+  // A job is destroyed on the worker, and the buffer with it.
   host_.run_in_background(worker_lane::cleanup, [garbage = proto::share(std::move(dropped))] {}, nullptr);
 }
 

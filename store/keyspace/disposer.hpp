@@ -29,7 +29,7 @@ class disposer {
   void dispose(record* dropped);
   /// It counts as `objects` in the statistics. A table that has other owners is left to the last of them.
   void dispose(std::shared_ptr<key_table> dropped, std::size_t objects);
-  /// For a client's buffer.
+  /// For a client's buffer. Only a huge one goes to the worker.
   void dispose(proto::byte_buffer dropped);
 
   /// What is left of small strings.
