@@ -37,6 +37,8 @@ struct core {
   request_runner requests{commands, calls, keys, settings};
   /// Told when the data starts and stops being packed, for the program that owns the allocator.
   hook<bool> on_packing;
+  /// Writes that the log never stored are gone, so no result that still waits for it may be given out.
+  hook<> on_writes_discarded;
 };
 
 }  // namespace strandkv::store

@@ -31,6 +31,12 @@ class undo_operation final : public detail::operation {
 
 }  // namespace
 
+local_clients::local_clients(net::reactor& reactor) : reactor_{reactor} {
+  parts().on_writes_discarded.add([this] {
+    for (const auto& [key, client] : sessions_) client->fail_finished(errc::session_closed);
+  });
+}
+
 void local_clients::fail(detail::operation_ptr call, boost::system::error_code why) {
   call->error = why;
   call->result = {};

@@ -20,7 +20,7 @@ class local_session;
 /// the server is ready. But for `strand`, `calls` and `new_key`, call it on the strand.
 class local_clients {
  public:
-  explicit local_clients(net::reactor& reactor) : reactor_{reactor} {}
+  explicit local_clients(net::reactor& reactor);
 
   const net::command_strand& strand() const { return reactor_.strand(); }
   courier& calls() { return courier_; }

@@ -242,7 +242,11 @@ void local_session::stop() {
 void local_session::fail_calls() {
   awaits_reply_ = false;
   fail_unfinished(errc::stopped);
-  while (!finished_.empty()) owner_.fail(take_front(finished_).call, errc::stopped);
+  fail_finished(errc::stopped);
+}
+
+void local_session::fail_finished(boost::system::error_code why) {
+  while (!finished_.empty()) owner_.fail(take_front(finished_).call, why);
 }
 
 store::buffer_usage local_session::buffers() const {

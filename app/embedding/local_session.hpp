@@ -41,6 +41,8 @@ class local_session final : public store::session,
   /// The server has stopped: closes, and fails every call that is left.
   void stop();
   void fail_calls();
+  /// Fails the calls whose results wait for the log.
+  void fail_finished(boost::system::error_code why);
 
   store::transport_details describe() const override { return {.address = "in-process:0"}; }
   store::buffer_usage buffers() const override;

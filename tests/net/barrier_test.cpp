@@ -1,5 +1,7 @@
 #include <boost/test/unit_test.hpp>
+#include <strandkv/error.hpp>
 
+#include "app/embedding/local_clients.hpp"
 #include "store/persistence/files/native_file_system.hpp"
 #include "tests/app/scratch_folder.hpp"
 #include "tests/net/running_reactor.hpp"
@@ -51,6 +53,28 @@ struct with_unsynced_write : with_synced_log {
   socket_client subscriber{io, server};
 };
 
+struct promised_call final : detail::operation {
+  using operation::operation;
+  void deliver(detail::operation_ptr /*self*/) override { outcome.set_value(error); }
+
+  std::promise<net::error_code> outcome;
+};
+
+/// A base of its own, as the clients must outlive the server.
+struct holding_local_clients {
+  std::shared_ptr<app::local_clients> clients;
+};
+
+struct with_local_clients : holding_local_clients, with_synced_log {
+  with_local_clients() {
+    BOOST_TEST_REQUIRE(writer("DBSIZE") == ":0");
+    server.on_strand([this](net::reactor& running) {
+      clients = std::make_shared<app::local_clients>(running);
+      clients->start_serving();
+    });
+  }
+};
+
 BOOST_FIXTURE_TEST_SUITE(durability_barrier, with_unsynced_write)
 
 BOOST_AUTO_TEST_CASE(nobody_learns_of_a_write_before_its_sync) {
@@ -85,6 +109,19 @@ BOOST_AUTO_TEST_CASE(a_reply_during_a_stall_takes_no_earlier_one_along) {
   let_sync.set_value();
   BOOST_TEST(writer.read() == "+OK");
   BOOST_TEST(writer.read() == "'later'");
+}
+
+BOOST_FIXTURE_TEST_CASE(an_in_process_call_fails_if_its_write_is_discarded, with_local_clients) {
+  hold_syncs();
+  const auto call = std::make_shared<promised_call>(detail::destination{}, request{"SET", "name", "alice"});
+  std::future<net::error_code> outcome = call->outcome.get_future();
+  app::courier::send({clients, &clients->calls()}, call);
+  server.wait_until([](store::core& parts) { return parts.keys[0].size() == 1; });
+  take_many_turns();
+  server.on_strand([](net::reactor& running) { running.engine().parts().on_writes_discarded(); });
+  let_sync.set_value();
+  BOOST_TEST(outcome.get() == make_error_code(errc::session_closed));
+  server.on_strand([this](net::reactor& /*running*/) { clients->stop(); });
 }
 
 BOOST_FIXTURE_TEST_CASE(a_client_that_starts_to_pipeline_during_a_sync_is_served_in_order, with_synced_log) {

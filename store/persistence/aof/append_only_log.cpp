@@ -143,7 +143,9 @@ bool append_only_log::end_log() {
   return stored_all;
 }
 
-void append_only_log::close_clients() {
+/// The replies that still wait for the log would tell of writes that are now gone.
+void append_only_log::withhold_replies() {
+  parts_.on_writes_discarded();
   for (const auto& [id, client] : parts_.sessions.by_id()) {
     if (client->role == session_role::client) client->set_state(session_state::killed);
   }
@@ -156,8 +158,7 @@ void append_only_log::start_over() {
   }
   // It is of the old data, and would be taken for newer than the log.
   if (is_on_ && saving_.is_saving()) saving_.runner().cancel();
-  // Replies that still wait for the log would tell of writes that are now gone.
-  if (is_on_ && !end_log()) close_clients();
+  if (is_on_ && !end_log()) withhold_replies();
   rewrite_requested_ = *settings_.enabled;
   if (*settings_.enabled) starting_over_.close();
 }

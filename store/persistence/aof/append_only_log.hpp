@@ -64,7 +64,7 @@ class append_only_log {
   void turn_off();
   /// Returns whether all writes were stored.
   bool end_log();
-  void close_clients();
+  void withhold_replies();
   void note_clean_stop();
   void advance();
   log_rewrite::purpose next_purpose() const;

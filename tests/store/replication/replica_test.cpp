@@ -371,6 +371,8 @@ BOOST_AUTO_TEST_CASE(a_write_that_was_never_stored_is_not_acknowledged_once_a_sy
       return made == failing ? std::optional{std::errc::io_error} : std::nullopt;
     };
     test_client writer{demoted.server};
+    int discards = 0;
+    demoted.server.parts().on_writes_discarded.add([&discards] { ++discards; });
     BOOST_TEST(writer("SET lost 1") == "");
     demoted("REPLICAOF host 1");
     network.settle();
@@ -378,6 +380,7 @@ BOOST_AUTO_TEST_CASE(a_write_that_was_never_stored_is_not_acknowledged_once_a_sy
     network.heal();
     BOOST_TEST(writer.read() == "");
     BOOST_TEST(!writer.connected());
+    BOOST_TEST(discards == 1);
     BOOST_TEST(test_client{demoted.server}("MGET early lost") == "['1' nil]");
   }
 }
