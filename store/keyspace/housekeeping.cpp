@@ -62,7 +62,10 @@ void housekeeping::start_expiry_if_due() {
   if (expiring_ || std::ranges::none_of(keys_.databases(), &database::has_expired_keys)) return;
   expiring_ = true;
   left_by_last_slice_ = keys_with_deadline();
-  schedule_.run_in_slices([this](const time_slice& slice) { return expiring_ = expire_slice(slice); });
+  // A mass expiry comes unasked, and with slices of the usual length it would leave clients too little of the strand.
+  static constexpr std::chrono::microseconds length{250};
+  schedule_.run_in_slices(
+      [this](const time_slice& /*longer*/) { return expiring_ = expire_slice(time_slice{length}); });
 }
 
 std::size_t housekeeping::keys_with_deadline() const {
