@@ -82,12 +82,18 @@ BOOST_AUTO_TEST_CASE(a_delay_is_recorded_from_the_threshold_on) {
 
 BOOST_AUTO_TEST_CASE(expiry_and_eviction_that_fill_a_slice_are_delays) {
   client("CONFIG SET latency-monitor-threshold 1 maxmemory-policy allkeys-lru");
+  // A slice of expiry is short, unless it has to keep pace with keys that came after the expiry began.
+  client("SET first v PX 1");
+  server.clock->advance(std::chrono::milliseconds{2});
+  server.engine.tick();
   constexpr int more_keys_than_a_slice_removes = 100'000;
   for (int number = 0; number < 2 * more_keys_than_a_slice_removes; ++number) {
     const store::unix_ms deadline = number % 2 == 0 ? server.parts().keys.now() : store::never;
     server.parts().keys[0].edit(std::to_string(number)).assign_text("", deadline);
   }
-  server.advance(std::chrono::milliseconds{1});
+  server.clock->advance(std::chrono::milliseconds{1});
+  server.flush();
+  BOOST_TEST(server.parts().keys[0].table().keys_with_deadline <= 1U);
   BOOST_TEST(client("LATENCY HISTORY expire-cycle") != "[]");
   client("CONFIG SET maxmemory 1");
   BOOST_TEST(client("LATENCY HISTORY eviction-cycle") != "[]");
